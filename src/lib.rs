@@ -1,0 +1,1 @@
+//! Runs OpenCL C kernels as OpenGL ES 2.0 fragment shaders.
