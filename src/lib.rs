@@ -1,1 +1,3 @@
 //! Runs OpenCL C kernels as OpenGL ES 2.0 fragment shaders.
+
+pub mod diagnostic;
