@@ -1,0 +1,235 @@
+// Images. An image is a buffer of tightly packed pixels. Its format and the sampler are constants when a launch is
+// translated, so only one path through each of these functions reaches the shader.
+
+int get_image_width(image2d_t image) { return __image_width(image); }
+
+int get_image_height(image2d_t image) { return __image_height(image); }
+
+int2 get_image_dim(image2d_t image) { return (int2)(__image_width(image), __image_height(image)); }
+
+int get_image_channel_order(image2d_t image) { return __image_order(image); }
+
+int get_image_channel_data_type(image2d_t image) { return __image_type(image); }
+
+// Formats.
+
+int __channel_count(image2d_t image) {
+    int order = __image_order(image);
+    return order == CLK_RGBA || order == CLK_BGRA || order == CLK_ARGB ? 4 : order == CLK_RG ? 2 : 1;
+}
+
+int __channel_bytes(image2d_t image) {
+    int type = __image_type(image);
+    if (type == CLK_UNORM_INT8 || type == CLK_SNORM_INT8 || type == CLK_UNSIGNED_INT8 || type == CLK_SIGNED_INT8)
+        return 1;
+    return type == CLK_FLOAT || type == CLK_UNSIGNED_INT32 || type == CLK_SIGNED_INT32 ? 4 : 2;
+}
+
+// The largest value of a channel, taken as unsigned.
+uint __channel_limit(image2d_t image) {
+    return __channel_bytes(image) == 1 ? UCHAR_MAX : __channel_bytes(image) == 2 ? USHRT_MAX : UINT_MAX;
+}
+
+bool __is_snorm(image2d_t image) {
+    return __image_type(image) == CLK_SNORM_INT8 || __image_type(image) == CLK_SNORM_INT16;
+}
+
+// The stored value that stands for 1.0 in a normalised format.
+float __channel_unit(image2d_t image) {
+    return (float)(__is_snorm(image) ? __channel_limit(image) / 2 : __channel_limit(image));
+}
+
+// Stored channels as RGBA. `one` is the encoding of an opaque alpha.
+uint4 __to_rgba(image2d_t image, uint4 stored, uint one) {
+    int order = __image_order(image);
+    if (order == CLK_R || order == CLK_RG)
+        return (uint4)(stored.xy, 0, one);
+    if (order == CLK_A)
+        return (uint4)(0, 0, 0, stored.x);
+    if (order == CLK_LUMINANCE)
+        return (uint4)(stored.xxx, one);
+    if (order == CLK_INTENSITY)
+        return stored.xxxx;
+    return order == CLK_BGRA ? stored.zyxw : order == CLK_ARGB ? stored.yzwx : stored;
+}
+
+uint4 __from_rgba(image2d_t image, uint4 colour) {
+    int order = __image_order(image);
+    return order == CLK_BGRA ? colour.zyxw : order == CLK_ARGB || order == CLK_A ? colour.wxyz : colour;
+}
+
+// Reading a pixel.
+
+// The channels of pixel `index` as they are stored, with zeros for those that the format lacks.
+uint4 __load_pixel(image2d_t image, int index) {
+    global uchar *data = __image_data(image);
+    int bytes = __channel_bytes(image), count = __channel_count(image);
+    uint channels[4] = {0, 0, 0, 0};
+    for (int i = 0; i < 4; i++) {
+        int at = index * count + i;
+        if (i < count)
+            channels[i] = bytes == 1 ? data[at] : bytes == 2 ? ((global ushort *)data)[at] : ((global uint *)data)[at];
+    }
+    return (uint4)(channels[0], channels[1], channels[2], channels[3]);
+}
+
+int __address_mode(sampler_t sampler) { return sampler & 0xe; }
+
+// The encoded RGBA at a position that may lie outside. The border colour is what a pixel of zeros gives.
+uint4 __fetch(image2d_t image, sampler_t sampler, int2 at, uint one) {
+    int width = __image_width(image);
+    int x = clamp(at.x, 0, width - 1), y = clamp(at.y, 0, __image_height(image) - 1);
+    uint4 stored = __load_pixel(image, y * width + x);
+    bool border = __address_mode(sampler) == CLK_ADDRESS_CLAMP && (x != at.x || y != at.y);
+    return __to_rgba(image, border ? (uint4)(0) : stored, one);
+}
+
+int4 __extend_sign(image2d_t image, uint4 channels) {
+    if (__channel_bytes(image) == 1)
+        return convert_int4(convert_char4(channels));
+    return __channel_bytes(image) == 2 ? convert_int4(convert_short4(channels)) : convert_int4(channels);
+}
+
+uint4 read_imageui(image2d_t image, sampler_t sampler, int2 at) { return __fetch(image, sampler, at, 1u); }
+
+int4 read_imagei(image2d_t image, sampler_t sampler, int2 at) {
+    return __extend_sign(image, read_imageui(image, sampler, at));
+}
+
+float4 read_imagef(image2d_t image, sampler_t sampler, int2 at) {
+    if (__image_type(image) == CLK_FLOAT)
+        return as_float4(__fetch(image, sampler, at, as_uint(1.0f)));
+    if (__image_type(image) == CLK_HALF_FLOAT)
+        return convert_float4(as_half4(convert_ushort4(__fetch(image, sampler, at, 0x3c00u))));
+    // For each of the four units, its product with its rounded reciprocal is exactly 1.
+    float unit = __channel_unit(image);
+    uint4 channels = __fetch(image, sampler, at, (uint)unit);
+    if (__is_snorm(image))
+        return max(convert_float4(__extend_sign(image, channels)) * (1.0f / unit), -1.0f);
+    return convert_float4(channels) * (1.0f / unit);
+}
+
+// Sampling at float coordinates, by the formulas of OpenCL 1.2, section 8.2.
+
+// A coordinate in pixels, folded into [0, size] by the repeating modes.
+float __in_pixels(sampler_t sampler, float s, int size) {
+    if (__address_mode(sampler) == CLK_ADDRESS_REPEAT)
+        s -= __floor(s);
+    if (__address_mode(sampler) == CLK_ADDRESS_MIRRORED_REPEAT)
+        s = __fabs(s - 2.0f * __nearest(0.5f * s));
+    return (sampler & CLK_NORMALIZED_COORDS_TRUE) != 0 ? s * (float)size : s;
+}
+
+// The pixel that holds u, at most one step outside the image.
+int __pixel_index(sampler_t sampler, float u, int size) {
+    int i = (int)clamp(__floor(u), -1.0f, (float)size);
+    if (__address_mode(sampler) == CLK_ADDRESS_REPEAT)
+        return i < 0 ? size - 1 : i == size ? 0 : i;
+    return i;
+}
+
+int2 __nearest_pixel(image2d_t image, sampler_t sampler, float2 at) {
+    int2 size = get_image_dim(image);
+    return (int2)(__pixel_index(sampler, __in_pixels(sampler, at.x, size.x), size.x),
+                  __pixel_index(sampler, __in_pixels(sampler, at.y, size.y), size.y));
+}
+
+// The two pixels around a coordinate, and the weight of the second.
+int2 __neighbours(sampler_t sampler, float s, int size, float *weight) {
+    float u = clamp(__in_pixels(sampler, s, size) - 0.5f, -1.0f, (float)size);
+    float first = __floor(u);
+    *weight = u - first;
+    return (int2)(__pixel_index(sampler, first, size), __pixel_index(sampler, first + 1.0f, size));
+}
+
+float4 __blend_row(image2d_t image, sampler_t sampler, int2 columns, int row, float weight) {
+    return (1.0f - weight) * read_imagef(image, sampler, (int2)(columns.x, row)) +
+           weight * read_imagef(image, sampler, (int2)(columns.y, row));
+}
+
+float4 read_imagef(image2d_t image, sampler_t sampler, float2 at) {
+    if ((sampler & CLK_FILTER_LINEAR) == 0)
+        return read_imagef(image, sampler, __nearest_pixel(image, sampler, at));
+    float across, down;
+    int2 columns = __neighbours(sampler, at.x, __image_width(image), &across);
+    int2 rows = __neighbours(sampler, at.y, __image_height(image), &down);
+    return (1.0f - down) * __blend_row(image, sampler, columns, rows.x, across) +
+           down * __blend_row(image, sampler, columns, rows.y, across);
+}
+
+int4 read_imagei(image2d_t image, sampler_t sampler, float2 at) {
+    return read_imagei(image, sampler, __nearest_pixel(image, sampler, at));
+}
+
+uint4 read_imageui(image2d_t image, sampler_t sampler, float2 at) {
+    return read_imageui(image, sampler, __nearest_pixel(image, sampler, at));
+}
+
+half4 read_imageh(image2d_t image, sampler_t sampler, int2 at) {
+    return convert_half4(read_imagef(image, sampler, at));
+}
+
+half4 read_imageh(image2d_t image, sampler_t sampler, float2 at) {
+    return convert_half4(read_imagef(image, sampler, at));
+}
+
+float4 read_imagef(image2d_t image, int2 at) { return read_imagef(image, CLK_FILTER_NEAREST, at); }
+
+int4 read_imagei(image2d_t image, int2 at) { return read_imagei(image, CLK_FILTER_NEAREST, at); }
+
+uint4 read_imageui(image2d_t image, int2 at) { return read_imageui(image, CLK_FILTER_NEAREST, at); }
+
+half4 read_imageh(image2d_t image, int2 at) { return read_imageh(image, CLK_FILTER_NEAREST, at); }
+
+// Writing.
+
+// Stores encoded RGBA as one whole pixel, so that the checker sees a single owner for it.
+void __store_pixel(image2d_t image, int2 at, uint4 colour) {
+    int width = __image_width(image);
+    if (at.x < 0 || at.x >= width || at.y < 0 || at.y >= __image_height(image))
+        return;
+    uint4 words = __from_rgba(image, colour);
+    if (__channel_bytes(image) == 1)
+        words.x += words.y * 0x100 + words.z * 0x10000 + words.w * 0x1000000;
+    if (__channel_bytes(image) == 2)
+        words.xy = words.xz + words.yw * 0x10000u;
+
+    global uchar *data = __image_data(image);
+    int index = at.y * width + at.x, size = __channel_bytes(image) * __channel_count(image);
+    if (size == 1)
+        data[index] = words.x;
+    if (size == 2)
+        ((global ushort *)data)[index] = words.x;
+    if (size == 4)
+        ((global uint *)data)[index] = words.x;
+    if (size == 8)
+        ((global uint2 *)data)[index] = words.xy;
+    if (size == 16)
+        ((global uint4 *)data)[index] = words;
+}
+
+void write_imageui(image2d_t image, int2 at, uint4 colour) {
+    __store_pixel(image, at, min(colour, __channel_limit(image)));
+}
+
+uint4 __encode_signed(image2d_t image, int4 colour) {
+    int highest = __channel_limit(image) / 2;
+    return convert_uint4(clamp(colour, -highest - 1, highest)) & __channel_limit(image);
+}
+
+void write_imagei(image2d_t image, int2 at, int4 colour) { __store_pixel(image, at, __encode_signed(image, colour)); }
+
+uint4 __encode_float(image2d_t image, float4 colour) {
+    if (__image_type(image) == CLK_FLOAT)
+        return as_uint4(colour);
+    if (__image_type(image) == CLK_HALF_FLOAT)
+        return convert_uint4(as_ushort4(convert_half4(colour)));
+    float unit = __channel_unit(image);
+    if (__is_snorm(image))
+        return __encode_signed(image, convert_int4(convert_short4_sat_rte(colour * unit)));
+    return convert_uint4(rint(clamp(colour * unit, 0.0f, unit)));
+}
+
+void write_imagef(image2d_t image, int2 at, float4 colour) { __store_pixel(image, at, __encode_float(image, colour)); }
+
+void write_imageh(image2d_t image, int2 at, half4 colour) { write_imagef(image, at, convert_float4(colour)); }
