@@ -1,0 +1,53 @@
+//! The intermediate representation: a kernel as a pure dataflow graph of scalars.
+//!
+//! A fragment shader is a function from its coordinates and some textures to one texel. It has no effects to order, so
+//! the IR has no statements. That gives common subexpressions, dead code and loop-invariant code motion for nothing,
+//! and makes every pass a function from one [`Graph`] to the next.
+//!
+//! - **Values are scalars.** The front end takes vectors, structs and arrays apart. Integers have no sign; operations
+//!   do. `char`, `short` and the bits of a `half` live in an `I32`.
+//! - **Nothing traps.** Division by zero, a load out of bounds and a conversion out of range give some value. So both
+//!   arms of an `if` are computed, and a `Select` picks one.
+//! - **A loop is a guarded do-while** over carried variables (see [`Loop`]). It is the only thing that is not computed
+//!   speculatively, because it might not end.
+//! - **Memory is a value.** Each buffer's contents are threaded through its stores, and carried by loops that store to
+//!   it. A load or store has a guard: the whole condition under which the source reaches it. Memory is never selected.
+//! - **Operands come before their users** in the arena, so no walk needs recursion. The back edge of a loop is in
+//!   its [`Loop`], not in a node.
+//! - **Nodes are simplified and shared as they are built**, and each has a [`Range`] that holds whenever it is
+//!   computed. A node belongs to the innermost loop whose variables it depends on, wherever it was built.
+//!
+//! `y[i] += 1` as the front end leaves it:
+//!
+//! ```text
+//! v0 = Input(Memory(y))
+//! v1 = Input(WorkItem(GlobalId, 0))
+//! v2 = Mul v1 4
+//! v3 = Load v0 v2 true
+//! v4 = Add v3 1
+//! v5 = Store v0 v2 v4 true
+//! ```
+
+mod eval;
+mod graph;
+mod interpret;
+mod kernel;
+mod linear;
+mod op;
+mod print;
+mod range;
+mod rewrite;
+mod schedule;
+mod simplify;
+mod verify;
+
+pub use eval::Arithmetic;
+pub use graph::{Graph, Loop, LoopId, MAX_LOOP_DEPTH, Value, Variability, Variable};
+pub use interpret::{Environment, Interpreter};
+pub use kernel::{AddressSpace, DataType, Hazard, ImageField, Kernel, Param, ParamKind, Scalar, Table};
+pub use linear::{Linear, gcd};
+pub use op::{Binary, ChannelKind, Input, Node, Op, ParamId, Query, Storage, TableId, Type, Unary, Width};
+pub use range::{FloatRange, Interval, Range};
+pub use rewrite::{Rewriter, Rule};
+pub use schedule::{Item, Schedule};
+pub use verify::verify;

@@ -1,0 +1,104 @@
+//! Rules for floats and their conversions.
+
+use crate::ir::{Binary, Graph, Interval, Op, Type, Unary, Value};
+
+/// The integers that a float holds exactly.
+const EXACT: Interval = Interval { lo: -(1 << 24), hi: 1 << 24 };
+
+impl Graph {
+    pub(super) fn simplify_float_unary(&mut self, op: Unary, x: Value) -> Option<Value> {
+        let inner = match self[x].op {
+            Op::Unary(inner) => Some(inner),
+            _ => None,
+        };
+        let operand = self[x].args[0];
+        let range = self.range(x).float();
+        match (op, inner) {
+            (Unary::ToBits, Some(Unary::FromBits))
+            | (Unary::FromBits, Some(Unary::ToBits))
+            | (Unary::FNeg, Some(Unary::FNeg))
+            | (Unary::FloatToHalf, Some(Unary::HalfToFloat)) => Some(operand),
+            (Unary::FAbs, Some(Unary::FNeg | Unary::FAbs)) => Some(self.unary(op, operand)),
+            (Unary::FAbs, _) if self.is_positive(x) => Some(x),
+            (Unary::SignBit, _) if self.is_positive(x) => Some(self.bool(false)),
+            (Unary::SignBit, Some(Unary::FAbs)) => Some(self.bool(false)),
+            (Unary::SignBit, Some(Unary::FromBits)) => Some(self.binary_int(Binary::LtS, operand, 0)),
+            (Unary::Floor | Unary::Trunc | Unary::Rint, _) if self.is_whole(x) => Some(x),
+            (Unary::Trunc, _) if range.lo >= 0.0 => Some(self.unary(Unary::Floor, x)),
+            (Unary::FloatToInt | Unary::FloatToUint, Some(Unary::IntToFloat)) if self.signed(operand).within(EXACT) => {
+                Some(operand)
+            }
+            (Unary::FloatToInt | Unary::FloatToUint, Some(Unary::Trunc)) => Some(self.unary(op, operand)),
+            (Unary::FloatToUint, _) if !range.nan && range.magnitude() < 2147483648.0 => {
+                Some(self.unary(Unary::FloatToInt, x))
+            }
+            (Unary::UintToFloat, _) if self.signed(x).lo >= 0 => Some(self.unary(Unary::IntToFloat, x)),
+            _ => self.through_constant_select(x, |graph, arm| graph.unary(op, arm)),
+        }
+    }
+
+    pub(super) fn simplify_float_binary(&mut self, op: Binary, a: Value, b: Value) -> Option<Value> {
+        let (left, right) = (self.range(a).float(), self.range(b).float());
+        let constant = self.as_float(b);
+        let is = |value: f32| constant.map(f32::to_bits) == Some(value.to_bits());
+        let ordered = !left.nan && !right.nan;
+        match op {
+            Binary::FAdd if is(-0.0) || is(0.0) && self.is_positive(a) => Some(a),
+            Binary::FSub if is(0.0) => Some(a),
+            Binary::FMul | Binary::FDiv if is(1.0) => Some(a),
+            Binary::FMul if is(-1.0) => Some(self.unary(Unary::FNeg, a)),
+            Binary::FDiv if constant.is_some_and(|c| c.to_bits() << 9 == 0 && c.recip().is_normal()) => {
+                Some(self.binary_float(Binary::FMul, a, constant?.recip()))
+            }
+            Binary::FMin | Binary::FMax if a == b => Some(a),
+            Binary::FMin if ordered && (left.hi < right.lo || left.hi == right.lo && left.hi != 0.0) => Some(a),
+            Binary::FMax if ordered && (left.lo > right.hi || left.lo == right.hi && left.lo != 0.0) => Some(a),
+            Binary::FMax if is(0.0) && self.is_positive(a) => Some(a),
+            Binary::FMin if left.lo >= right.hi => Some(b),
+            Binary::FMax if left.hi <= right.lo => Some(b),
+            _ => None,
+        }
+    }
+
+    /// Whether a float is certainly a number with a clear sign bit.
+    pub fn is_positive(&self, x: Value) -> bool {
+        self.is_positive_within(x, 4)
+    }
+
+    fn is_positive_within(&self, x: Value, depth: u32) -> bool {
+        let (range, [a, b, ..]) = (self.range(x).float(), self[x].args);
+        if range.nan || range.lo != 0.0 || depth == 0 {
+            return !range.nan && range.lo > 0.0;
+        }
+        let positive = |operand| self.is_positive_within(operand, depth - 1);
+        match self[x].op {
+            Op::Const(Type::F32, bits) => bits == 0,
+            Op::Unary(Unary::IntToFloat | Unary::UintToFloat | Unary::FAbs | Unary::Exp2) => true,
+            Op::Unary(Unary::Floor | Unary::Rint | Unary::Sqrt) => positive(a),
+            Op::Binary(Binary::FAdd) => positive(a) || positive(b),
+            Op::Binary(Binary::FMul | Binary::FDiv | Binary::FMin) => a == b || positive(a) && positive(b),
+            Op::Binary(Binary::FMax) => positive(b),
+            _ => false,
+        }
+    }
+
+    /// Whether a float certainly has no fraction.
+    pub fn is_whole(&self, x: Value) -> bool {
+        self.is_whole_within(x, 4)
+    }
+
+    fn is_whole_within(&self, x: Value, depth: u32) -> bool {
+        let [a, b, c, _] = self[x].args;
+        let whole = |operand| depth > 0 && self.is_whole_within(operand, depth - 1);
+        match self[x].op {
+            Op::Const(..) => self.as_float(x).is_some_and(|value| value.trunc() == value),
+            Op::Unary(Unary::IntToFloat | Unary::UintToFloat | Unary::Floor | Unary::Trunc | Unary::Rint) => true,
+            Op::Unary(Unary::FNeg | Unary::FAbs) => whole(a),
+            Op::Binary(Binary::FAdd | Binary::FSub | Binary::FMul | Binary::FMin | Binary::FMax) => {
+                whole(a) && whole(b)
+            }
+            Op::Select => whole(b) && whole(c),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What the executor tells the translator about a launch.
+
+use super::Layout;
+use crate::ir::{Environment, Input, ParamId, Query};
+
+/// The work-items of a launch. Unused dimensions have size 1 and offset 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NdRange {
+    pub dimensions: u32,
+    pub size: [u32; 3],
+    pub offset: [u32; 3],
+    /// The work-group size, if the caller chose one. It divides `size`.
+    pub local: Option<[u32; 3]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Launch<'a> {
+    pub range: NdRange,
+    /// One for each parameter, already checked against the signature.
+    pub arguments: &'a [Argument<'a>],
+    /// The distinct buffers that the arguments view.
+    pub buffers: &'a [BufferState],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Argument<'a> {
+    /// A value, a sampler's flags or an image's descriptor. Empty for a pointer.
+    pub bytes: &'a [u8],
+    /// For a pointer or an image. `None` for a null pointer.
+    pub view: Option<View>,
+}
+
+/// The part of a buffer that an argument points to, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct View {
+    /// An index into [`Launch::buffers`].
+    pub buffer: usize,
+    pub offset: u32,
+    pub len: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BufferState {
+    /// At most [`MAX_BUFFER_BYTES`](super::MAX_BUFFER_BYTES).
+    pub bytes: u32,
+    /// The layout of its textures, if it has any yet.
+    pub layout: Option<Layout>,
+    /// The length of a row, if the user gave it a 2D shape.
+    pub shape_row_bytes: Option<u32>,
+}
+
+impl Launch<'_> {
+    pub fn view(&self, param: ParamId) -> Option<View> {
+        self.arguments.get(param.index())?.view
+    }
+
+    /// The value of an input that is the same for all work-items.
+    pub fn uniform(&self, input: Input) -> Option<u32> {
+        let NdRange { dimensions, size, offset, local } = self.range;
+        let local = local.unwrap_or([1; 3]);
+        Some(match input {
+            Input::Argument { param, offset, width } => width.read(self.arguments.get(param.index())?.bytes, offset),
+            Input::WorkDim => dimensions,
+            Input::WorkItem(Query::GlobalSize, axis) => size[usize::from(axis)],
+            Input::WorkItem(Query::GlobalOffset, axis) => offset[usize::from(axis)],
+            Input::WorkItem(Query::LocalSize, axis) => local[usize::from(axis)],
+            Input::WorkItem(Query::GroupCount, axis) => size[usize::from(axis)] / local[usize::from(axis)].max(1),
+            _ => return None,
+        })
+    }
+}
+
+impl Environment for &Launch<'_> {
+    fn input(&mut self, input: Input) -> u64 {
+        self.uniform(input).unwrap_or(0).into()
+    }
+}

@@ -1,0 +1,96 @@
+//! Where a buffer's bytes lie in textures.
+
+use std::ops::Range;
+
+use crate::profile::Profile;
+
+/// The largest buffer. Offsets are 32 bits, and must not look negative.
+pub const MAX_BUFFER_BYTES: usize = i32::MAX as usize - (1 << 20);
+
+/// A rectangle of texels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Rect {
+    pub fn of_size([width, height]: [u32; 2]) -> Rect {
+        Rect { x: 0, y: 0, width, height }
+    }
+
+    pub fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+}
+
+/// A buffer cut into rows of `row_bytes`. Each row starts a row of texels, and is padded to a whole texel. The last may
+/// be short. Every `tile_rows` rows are one texture, a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    pub bytes: u32,
+    pub row_bytes: u32,
+    pub texel_bytes: u32,
+    pub tile_rows: u32,
+}
+
+impl Layout {
+    /// `None` if such rows are longer than the device's textures.
+    pub fn with_rows(bytes: u32, row_bytes: u64, profile: &Profile) -> Option<Layout> {
+        let texel_bytes = profile.dialect.texel_bytes();
+        let row_bytes =
+            u32::try_from(row_bytes).ok().filter(|row| (1..=texel_bytes * profile.texture_size).contains(row))?;
+        // llvmpipe cannot make a texture of over 1 GiB.
+        let tile_rows = profile.texture_size.min(1 << ((1 << 29) / row_bytes.next_multiple_of(texel_bytes)).ilog2());
+        Some(Layout { bytes, row_bytes, texel_bytes, tile_rows })
+    }
+
+    /// Rows that are `unit` bytes times a power of two, in a texture that is about square, which is the fastest shape.
+    /// `None` if one unit is longer than the device's textures.
+    pub fn square(bytes: u32, unit: u64, profile: &Profile) -> Option<Layout> {
+        let wanted = (u64::from(bytes) * u64::from(profile.dialect.texel_bytes())).isqrt();
+        let mut layout = Layout::with_rows(bytes, unit, profile)?;
+        while u64::from(layout.row_bytes) < wanted
+            && let Some(wider) = Layout::with_rows(bytes, 2 * u64::from(layout.row_bytes), profile)
+        {
+            layout = wider;
+        }
+        Some(layout)
+    }
+
+    /// The layout for a buffer about which nothing else is known.
+    pub fn plain(bytes: u32, profile: &Profile) -> Layout {
+        let texel_bytes = profile.dialect.texel_bytes();
+        let narrowest = Layout { bytes, row_bytes: texel_bytes, texel_bytes, tile_rows: profile.texture_size };
+        Layout::square(bytes, texel_bytes.into(), profile).unwrap_or(narrowest)
+    }
+
+    /// The texels in a row.
+    pub fn width(&self) -> u32 {
+        self.row_bytes.div_ceil(self.texel_bytes)
+    }
+
+    /// Even an empty buffer has one.
+    pub fn rows(&self) -> u32 {
+        self.bytes.div_ceil(self.row_bytes).max(1)
+    }
+
+    pub fn is_padded(&self) -> bool {
+        !self.row_bytes.is_multiple_of(self.texel_bytes)
+    }
+
+    pub fn tiles(&self) -> u32 {
+        self.rows().div_ceil(self.tile_rows)
+    }
+
+    pub fn rows_of(&self, tile: u32) -> Range<u32> {
+        tile * self.tile_rows..self.rows().min((tile + 1) * self.tile_rows)
+    }
+
+    /// A tile's width and height in texels.
+    pub fn size_of(&self, tile: u32) -> [u32; 2] {
+        [self.width(), self.rows_of(tile).len() as u32]
+    }
+}

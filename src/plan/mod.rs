@@ -1,0 +1,99 @@
+//! What the translator hands the executor: the draws that carry out one launch.
+//!
+//! # What a shader expects
+//!
+//! - One attribute, `corner`: a `vec2` that is (0, 0) at the first corner of the pass's region and (1, 1) at the
+//!   opposite one. The viewport is the region. One triangle (0, 0), (2, 0), (0, 2) covers it.
+//! - In the vertex shader, `uniform vec4 mapping[]`, from [`Pass::mappings`], unless that is empty.
+//! - In the fragment shader, `uniform vec4 u[]` (`uvec4` in GLSL ES 3.00), from [`Pass::uniforms`], unless that is
+//!   empty.
+//! - The samplers that [`Pass::samplers`] names, with nearest filtering, clamped to the edge.
+//!
+//! Row 0 of a texture is the first that is uploaded, and the one at `gl_FragCoord.y` = 0.5.
+
+mod launch;
+mod layout;
+mod pass;
+
+use std::sync::Arc;
+
+pub use launch::{Argument, BufferState, Launch, NdRange, View};
+pub use layout::{Layout, MAX_BUFFER_BYTES, Rect};
+pub(crate) use pass::{Computation, Sampled};
+pub use pass::{Cost, Pass};
+
+/// The first four bytes of a marked texel, as a little-endian word. As a float it is a NaN that no arithmetic makes.
+pub const MARK: u32 = 0xffa5_c35a;
+
+/// The draws that carry out a launch.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// For each of the launch's buffers, what must hold before the first step. `None` if no step uses it.
+    pub(crate) bindings: Vec<Option<Binding>>,
+    /// The program's `constant` tables. Each is a single tile.
+    pub(crate) tables: Vec<(Layout, Arc<[u8]>)>,
+    /// The width and height of each temporary. It starts with any contents, and may never be needed.
+    pub(crate) temporaries: Vec<[u32; 2]>,
+    pub(crate) steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Binding {
+    pub layout: Layout,
+    /// Every texel is written and none is read, so the buffer's contents need not be put into its textures first.
+    pub overwritten: bool,
+}
+
+/// One texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Surface {
+    /// `buffer` indexes [`Launch::buffers`].
+    Buffer {
+        buffer: usize,
+        tile: u32,
+    },
+    Table(usize),
+    Temporary(usize),
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Draw(Box<Pass>),
+    /// Copies a region to the same place in another texture.
+    Copy {
+        from: Surface,
+        to: Surface,
+        region: Rect,
+    },
+    /// Exchanges two textures of one size. This is how a buffer that is read and written gets its new contents.
+    Swap(Surface, Surface),
+    Repeat {
+        times: u64,
+        steps: Vec<Step>,
+    },
+    /// Runs the steps if any texel in the region holds [`MARK`]: once, or with `again` until none does.
+    IfMarked {
+        surface: Surface,
+        region: Rect,
+        again: bool,
+        steps: Vec<Step>,
+    },
+}
+
+impl Plan {
+    /// Every pass, in order, whether it runs once, many times, or only if another falls short.
+    pub fn passes(&self) -> Vec<&Pass> {
+        fn gather<'a>(steps: &'a [Step], passes: &mut Vec<&'a Pass>) {
+            for step in steps {
+                match step {
+                    Step::Draw(pass) => passes.push(pass),
+                    Step::Repeat { steps, .. } | Step::IfMarked { steps, .. } => gather(steps, passes),
+                    Step::Copy { .. } | Step::Swap(..) => {}
+                }
+            }
+        }
+        let mut passes = vec![];
+        gather(&self.steps, &mut passes);
+        passes
+    }
+}

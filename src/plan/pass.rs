@@ -1,0 +1,140 @@
+//! One draw: its shaders, what they read and write, and the graph that they were printed from.
+
+use super::{Launch, Rect, Surface};
+use crate::ir::{Arithmetic, Environment, Graph, Input, Interpreter, Schedule, Type, Value};
+
+/// One draw.
+#[derive(Debug)]
+pub struct Pass {
+    /// The vertex shader's source.
+    pub vertex: String,
+    /// The fragment shader's source.
+    pub fragment: String,
+    /// What the cost model expects the fragment shader to need.
+    pub cost: Cost,
+    /// The texels to draw, in each of the targets.
+    pub(crate) region: Rect,
+    /// The region is drawn in scissored pieces no larger than this, each flushed, so that none meets a watchdog.
+    pub(crate) piece: [u32; 2],
+    /// In the order of the colour attachments. They have one size, and the pass samples none of them.
+    pub(crate) targets: Vec<Surface>,
+    pub(crate) samplers: Vec<Sampled>,
+    /// For each varying pair: its change over the region in x and y, then its value at the first corner.
+    pub(crate) mappings: Vec<[f32; 4]>,
+    /// The words of the uniform array.
+    pub(crate) host: Computation,
+    /// Four channels for each target.
+    pub(crate) shader: Computation,
+}
+
+/// A shader's needs, in the units of the profile's architecture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cost {
+    /// Instructions, with a loop's body counted once.
+    pub instructions: u32,
+    /// Texture fetches, counted likewise.
+    pub fetches: u32,
+    /// The most `vec4` values that are live at once.
+    pub registers: u32,
+    /// `vec4` uniforms and literals.
+    pub constants: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sampled {
+    /// The sampler's name in the fragment shader.
+    pub name: String,
+    pub surface: Surface,
+    pub size: [u32; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct Computation {
+    pub graph: Graph,
+    pub roots: Vec<Value>,
+    pub schedule: Schedule,
+}
+
+impl Computation {
+    pub fn new(graph: Graph, roots: Vec<Value>) -> Computation {
+        Computation { schedule: Schedule::new(&graph, roots.iter().copied()), graph, roots }
+    }
+}
+
+impl Pass {
+    /// The uniform array for a launch, four words to a vector: floats in GLSL ES 1.00, `uint`s in 3.00.
+    pub(crate) fn uniforms(&self, mut launch: &Launch) -> Vec<u32> {
+        let mut interpreter = Interpreter::new(&self.host.graph, &self.host.schedule, Arithmetic::IEEE);
+        interpreter.run(&mut launch);
+        let mut words: Vec<u32> = self.host.roots.iter().map(|&root| interpreter.get(root) as u32).collect();
+        words.resize(words.len().next_multiple_of(4), 0);
+        words
+    }
+
+    /// The scissor rectangles that the region is drawn in.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = Rect> {
+        let (Rect { x, y, width, height }, [across, down]) = (self.region, self.piece);
+        (0..height).step_by(down as usize).flat_map(move |top| {
+            (0..width).step_by(across as usize).map(move |left| Rect {
+                x: x + left,
+                y: y + top,
+                width: across.min(width - left),
+                height: down.min(height - top),
+            })
+        })
+    }
+
+    /// Draws without a GPU. `fetch` gives a sampler's texel at a column and row, and `write` takes a target's. A texel
+    /// is its four channels: bytes for RGBA8, words for RGBA32UI.
+    pub(crate) fn interpret(
+        &self,
+        arithmetic: Arithmetic,
+        uniforms: &[u32],
+        fetch: &dyn Fn(usize, [u32; 2]) -> [u32; 4],
+        write: &mut dyn FnMut(usize, [u32; 2], [u32; 4]),
+    ) {
+        let Computation { graph, roots, schedule } = &self.shader;
+        let mut interpreter = Interpreter::new(graph, schedule, arithmetic);
+        let Rect { x, y, width, height } = self.region;
+        for position in (y..y + height).flat_map(|row| (x..x + width).map(move |column| [column, row])) {
+            interpreter.run(&mut Fragment { pass: self, position, uniforms, fetch });
+            for (target, channels) in roots.chunks(4).enumerate() {
+                let texel = std::array::from_fn(|index| {
+                    let bits = interpreter.get(channels[index]) as u32;
+                    let normalised = graph.ty(channels[index]) == Type::F32;
+                    if normalised { (f32::from_bits(bits).clamp(0.0, 1.0) * 255.0).round() as u32 } else { bits }
+                });
+                write(target, position, texel);
+            }
+        }
+    }
+}
+
+struct Fragment<'a> {
+    pass: &'a Pass,
+    position: [u32; 2],
+    uniforms: &'a [u32],
+    fetch: &'a dyn Fn(usize, [u32; 2]) -> [u32; 4],
+}
+
+impl Environment for Fragment<'_> {
+    fn input(&mut self, input: Input) -> u64 {
+        let Rect { x, y, width, height } = self.pass.region;
+        match input {
+            Input::Uniform(slot, _) => self.uniforms[slot as usize].into(),
+            Input::Varying { index, axis } => {
+                let (mapping, axis) = (self.pass.mappings[index as usize], usize::from(axis));
+                let corner = ((self.position[axis] - [x, y][axis]) as f32 + 0.5) / [width, height][axis] as f32;
+                (corner * mapping[axis] + mapping[2 + axis]).to_bits().into()
+            }
+            _ => 0,
+        }
+    }
+
+    fn fetch(&mut self, sampler: u32, coordinates: [u32; 2]) -> [u32; 4] {
+        let size = self.pass.samplers[sampler as usize].size;
+        let texel =
+            [0, 1].map(|axis| ((f32::from_bits(coordinates[axis]) * size[axis] as f32) as u32).min(size[axis] - 1));
+        (self.fetch)(sampler as usize, texel)
+    }
+}
