@@ -1,7 +1,19 @@
-//! The pattern checker.
+//! The pattern checker: proves that a kernel is a stream kernel, or says which rule it breaks and how to rewrite it.
+//!
+//! The rules are in docs/subset.md. What is proved here holds for every launch. What depends on a launch's sizes,
+//! such as whether rows overlap, is left to the translator.
+
+mod ownership;
+mod polynomial;
+mod refusal;
+mod shape;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Kernel, ParamId};
+use crate::ir::{Graph, Input, Kernel, Op, ParamId, Query, Schedule, Value, bound_loops};
+pub use shape::Shape;
+
+/// The most buffers that a stream kernel may write.
+const MAX_OUTPUTS: usize = 8;
 
 /// Which kernels are accepted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,12 +25,24 @@ pub enum Level {
     Extended,
 }
 
-/// A kernel that is inside the subset.
+/// A kernel that is inside the subset. It touches the buffers that it writes only as `Storage::Own`.
 #[derive(Debug)]
 pub struct Checked {
     pub kernel: Kernel,
     /// The highest dimension whose id the kernel uses, plus one; at least 1.
     pub dimensions: u32,
+    pub elements: Vec<Element>,
+    pub shape: Shape,
+}
+
+/// A work-item's own element: `size` bytes at `size * x + row * y + slice * z`, for its global ids `x`, `y` and `z`. A
+/// buffer has several if the kernel spells them differently, and a launch must then find them equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Element {
+    pub param: ParamId,
+    pub size: u32,
+    /// `row` and `slice`, which are the same for all work-items.
+    pub strides: [Value; 2],
 }
 
 impl Checked {
@@ -28,5 +52,43 @@ impl Checked {
 }
 
 pub fn check(kernel: &Kernel, _level: Level) -> Result<Checked, Vec<Diagnostic>> {
-    Ok(Checked { kernel: kernel.clone(), dimensions: 1 })
+    let mut kernel = kernel.clone();
+    let mut roots: Vec<Value> = kernel.outputs.iter().map(|&(_, memory)| memory).collect();
+    kernel.graph = bound_loops(without_idle_variables(kernel.graph, &mut roots), &mut roots);
+    kernel.outputs.iter_mut().zip(roots).for_each(|(output, memory)| output.1 = memory);
+    kernel.outputs.retain(|&(_, memory)| !matches!(kernel.graph[memory].op, Op::Input(_)));
+    kernel.outputs.sort_unstable();
+
+    let mut refusals = refusal::hazards(&kernel);
+    if kernel.outputs.len() > MAX_OUTPUTS {
+        refusals.push(refusal::too_many_outputs(&kernel, MAX_OUTPUTS));
+    }
+    // A kernel that is written for work-groups is refused for that, not for each index that follows from it.
+    if !refusals.is_empty() {
+        return Err(refusals);
+    }
+    let dimensions = dimensions(&kernel);
+    let elements = ownership::prove(&mut kernel)?;
+    let shape = Shape::of(&mut kernel, &elements);
+    Ok(Checked { kernel, dimensions, elements, shape })
+}
+
+fn dimensions(kernel: &Kernel) -> u32 {
+    let schedule = Schedule::new(&kernel.graph, kernel.outputs.iter().map(|&(_, memory)| memory));
+    let dimension = |value: Value| match kernel.graph[value].op {
+        Op::Input(Input::WorkItem(Query::GlobalId, axis)) => u32::from(axis) + 1,
+        _ => 1,
+    };
+    schedule.values(&kernel.graph).map(dimension).max().unwrap_or(1)
+}
+
+/// Dropping a variable that an inner loop never changes may show that the outer loop does not change it either.
+fn without_idle_variables(mut graph: Graph, roots: &mut [Value]) -> Graph {
+    loop {
+        let before = graph.len();
+        graph = graph.replace(roots, |_, _| None);
+        if graph.len() >= before || graph.loop_count() == 0 {
+            return graph;
+        }
+    }
 }

@@ -36,10 +36,30 @@ pub struct Loop {
     pub enter: Value,
     pub again: Value,
     pub variables: Vec<Variable>,
-    /// No run has more iterations than this, if it is known.
-    pub max_trips: Option<u64>,
+    pub trips: Trips,
     pub span: Span,
     depth: usize,
+}
+
+/// The iterations of a loop that is entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trips {
+    Exactly(u64),
+    AtMost(u64),
+    Unknown,
+}
+
+impl Trips {
+    pub fn most(self) -> Option<u64> {
+        match self {
+            Trips::Exactly(trips) | Trips::AtMost(trips) => Some(trips),
+            Trips::Unknown => None,
+        }
+    }
+
+    pub fn is_exact(self) -> bool {
+        matches!(self, Trips::Exactly(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -253,6 +273,14 @@ impl Graph {
         }
     }
 
+    /// An integer input in a range, or the constant if that has only one value.
+    pub fn ranged(&mut self, input: Input, range: Interval) -> Value {
+        match range.spread() {
+            0 => self.int(range.lo as i64),
+            _ => self.input_within(input, Range::Int(range.wrapped(Type::I32))),
+        }
+    }
+
     pub fn unary(&mut self, op: Unary, operand: Value) -> Value {
         self.add(Node::new(Op::Unary(op), &[operand]))
     }
@@ -294,6 +322,43 @@ impl Graph {
         self.select(condition, one, zero)
     }
 
+    /// `options[index]`, as a tree of selects. An index out of range gives one of the ends.
+    pub fn pick(&mut self, index: Value, options: &[Value]) -> Value {
+        self.pick_from(index, 0, options)
+    }
+
+    fn pick_from(&mut self, index: Value, first: usize, options: &[Value]) -> Value {
+        let (low, high) = options.split_at(options.len() / 2);
+        if low.is_empty() {
+            return high[0];
+        }
+        let middle = first + low.len();
+        let below = self.binary_int(Binary::LtS, index, middle as i64);
+        let (low, high) = (self.pick_from(index, first, low), self.pick_from(index, middle, high));
+        self.select(below, low, high)
+    }
+
+    /// `width` bits of an `I32`, from bit `first` on.
+    pub fn bit_field(&mut self, value: Value, first: u32, width: u32) -> Value {
+        let shifted = self.binary_int(Binary::ShrU, value, first);
+        self.binary_int(Binary::And, shifted, (1i64 << width) - 1)
+    }
+
+    /// The `I32` whose bits are the low `width` bits of each field, the first field lowest.
+    pub fn join_fields(&mut self, fields: &[Value], width: u32) -> Value {
+        let mut joined = self.int(0);
+        for (index, &field) in (0..).zip(fields) {
+            let field = self.bit_field(field, 0, width);
+            let placed = self.binary_int(Binary::Shl, field, index * width);
+            joined = self.binary(Binary::Add, joined, placed);
+        }
+        joined
+    }
+
+    pub fn within(&mut self, value: Value, limit: u32) -> Value {
+        self.add(Node::new(Op::Within { limit }, &[value]))
+    }
+
     pub fn load(&mut self, storage: Storage, width: Width, memory: Value, offset: Value, guard: Value) -> Value {
         self.add(Node::new(Op::Load { storage, width }, &[memory, offset, guard]))
     }
@@ -307,7 +372,7 @@ impl Graph {
             enter: never,
             again: never,
             variables: vec![],
-            max_trips: None,
+            trips: Trips::Unknown,
             span: self.span,
             depth,
         });
@@ -330,8 +395,8 @@ impl Graph {
         carried
     }
 
-    pub fn set_max_trips(&mut self, id: LoopId, max_trips: Option<u64>) {
-        self.loops[id.index()].max_trips = max_trips;
+    pub fn set_trips(&mut self, id: LoopId, trips: Trips) {
+        self.loops[id.index()].trips = trips;
     }
 
     /// Ends the innermost loop. `next` and the returned final values are in the order of the calls to `carry`.
@@ -361,6 +426,25 @@ impl Graph {
         results
     }
 
+    /// Begins a loop of at most `trips` iterations, and returns it with its counter, which starts from 0.
+    pub fn open_counted_loop(&mut self, trips: u64) -> (LoopId, Value) {
+        let (id, zero) = (self.open_loop(), self.int(0));
+        self.set_trips(id, Trips::Exactly(trips));
+        (id, self.carry_within(id, zero, Range::Int(Interval::new(0, trips - 1))))
+    }
+
+    /// Like [`close_loop`](Self::close_loop), for the variables other than the counter.
+    pub fn close_counted_loop(&mut self, id: LoopId, enter: Value, again: Value, next: &[Value]) -> Vec<Value> {
+        let trips = self[id].trips.most().unwrap_or(1);
+        if self.as_bool(again) != Some(true) {
+            self.set_trips(id, Trips::AtMost(trips));
+        }
+        let counted = self.binary_int(Binary::Add, self[id].variables[0].carried, 1);
+        let more = self.binary_int(Binary::LtS, counted, trips as i64);
+        let again = self.and(again, more);
+        self.close_loop(id, enter, again, &[&[counted], next].concat()).split_off(1)
+    }
+
     /// Orders the operands of a commutative operation, with a constant last, so that equal nodes look equal.
     fn canonical(&self, mut node: Node) -> Node {
         let rank = |value| (self.as_const(value).is_some(), value);
@@ -380,7 +464,7 @@ impl Graph {
             Op::Carried(id, slot) | Op::Result(id, slot) => self.ty(self[id].variables[slot as usize].init),
             Op::Store { .. } => Type::Memory,
             Op::Fetch { .. } => Type::Texel,
-            Op::Channel { kind: ChannelKind::Normalised, .. } => Type::F32,
+            Op::Channel { kind: ChannelKind::Normalised | ChannelKind::Whole, .. } => Type::F32,
             Op::Load { .. } | Op::Read { .. } | Op::Within { .. } | Op::Channel { .. } => Type::I32,
         }
     }
@@ -390,9 +474,8 @@ impl Graph {
         let variability = match node.op {
             Op::Const(..) => Variability::Constant,
             Op::Input(Input::WorkItem(Query::GlobalId | Query::LocalId | Query::GroupId, _)) => Variability::Varying,
-            Op::Input(Input::WorkItem(..) | Input::WorkDim | Input::Argument { .. } | Input::Uniform(..)) => {
-                Variability::Uniform
-            }
+            Op::Input(Input::WorkItem(..) | Input::WorkDim | Input::Argument { .. }) => Variability::Uniform,
+            Op::Input(Input::Uniform(..) | Input::Hidden(..)) => Variability::Uniform,
             Op::Unary(_) | Op::Binary(_) | Op::Select | Op::Within { .. } => {
                 operands().map(|operand| operand.variability).fold(Variability::Uniform, Variability::max)
             }

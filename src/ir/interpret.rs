@@ -94,6 +94,7 @@ impl<'a> Interpreter<'a> {
                 let channel = self.texels[node.args[0].index()][usize::from(index)];
                 match kind {
                     ChannelKind::Normalised => self.arithmetic.round(f64::from(channel) / 255.0).to_bits().into(),
+                    ChannelKind::Whole => (channel as f32).to_bits().into(),
                     ChannelKind::Byte | ChannelKind::Word => channel.into(),
                 }
             }

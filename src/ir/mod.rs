@@ -28,24 +28,28 @@
 //! v5 = Store v0 v2 v4 true
 //! ```
 
+mod conditions;
 mod eval;
 mod graph;
 mod interpret;
 mod kernel;
 mod linear;
+mod loop_ranges;
 mod op;
 mod print;
 mod range;
 mod rewrite;
 mod schedule;
 mod simplify;
+mod trips;
 mod verify;
 
 pub use eval::Arithmetic;
-pub use graph::{Graph, Loop, LoopId, MAX_LOOP_DEPTH, Value, Variability, Variable};
+pub use graph::{Graph, Loop, LoopId, MAX_LOOP_DEPTH, Trips, Value, Variability, Variable};
 pub use interpret::{Environment, Interpreter};
 pub use kernel::{AddressSpace, DataType, Hazard, ImageField, Kernel, Param, ParamKind, Scalar, Table};
 pub use linear::{Linear, gcd};
+pub use loop_ranges::bound_loops;
 pub use op::{Binary, ChannelKind, Input, Node, Op, ParamId, Query, Storage, TableId, Type, Unary, Width};
 pub use range::{FloatRange, Interval, Range};
 pub use rewrite::{Rewriter, Rule};

@@ -76,6 +76,9 @@ pub struct TableId(pub u32);
 pub enum Storage {
     Param(ParamId),
     Table(TableId),
+    /// The work-item's own element of a written buffer, once the checker has proved that. The number is an index into
+    /// its list of elements.
+    Own(u32),
 }
 
 /// OpenCL's work-item functions that take a dimension.
@@ -115,6 +118,8 @@ pub enum Input {
     },
     /// A word that the host computes for each launch.
     Uniform(u32, Type),
+    /// A constant that neither the simplifier nor the driver may see.
+    Hidden(u32, Type),
 }
 
 impl Input {
@@ -122,7 +127,7 @@ impl Input {
         match self {
             Input::Memory(_) => Type::Memory,
             Input::Varying { .. } => Type::F32,
-            Input::Uniform(_, ty) => ty,
+            Input::Uniform(_, ty) | Input::Hidden(_, ty) => ty,
             _ => Type::I32,
         }
     }
@@ -284,7 +289,7 @@ pub enum Op {
     Fetch {
         surface: u32,
     },
-    /// Operand: a texel. One channel: as an `I32`, a byte or a word; as an `F32`, a byte divided by 255.
+    /// Operand: a texel. One of its channels.
     Channel {
         index: u8,
         kind: ChannelKind,
@@ -293,8 +298,13 @@ pub enum Op {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ChannelKind {
+    /// Of RGBA8, as an `I32`.
     Byte,
+    /// Of RGBA32UI.
     Word,
+    /// Of RGBA8, as an `F32` from 0 to 255.
+    Whole,
+    /// Of RGBA8, as an `F32` from 0 to 1.
     Normalised,
 }
 

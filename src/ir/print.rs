@@ -60,7 +60,7 @@ impl Listing<'_> {
 
     fn repeat(&self, f: &mut Formatter, id: LoopId, indent: &str) -> fmt::Result {
         let repeated = &self.graph[id];
-        writeln!(f, "{indent}if {} do at most {:?} {{", self.operand(repeated.enter), repeated.max_trips)?;
+        writeln!(f, "{indent}if {} do {:?} {{", self.operand(repeated.enter), repeated.trips)?;
         for &(slot, result) in self.schedule.slots(id) {
             let variable = repeated.variables[slot];
             let [init, carried, next] = [variable.init, variable.carried, variable.next].map(|v| self.operand(v));

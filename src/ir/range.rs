@@ -303,6 +303,27 @@ impl Range {
         }
     }
 
+    pub fn includes(self, other: Range, ty: Type) -> bool {
+        match (self, other) {
+            (Range::Int(a), Range::Int(b)) => {
+                a == Interval::full(ty) || [0, 1 << ty.bits()].iter().any(|&up| b.plus(Interval::point(up)).within(a))
+            }
+            _ => self.union(other, ty) == self,
+        }
+    }
+
+    /// The better of two ranges that both hold.
+    pub fn tighter(self, other: Range, ty: Type) -> Range {
+        let (Range::Int(a), Range::Int(b)) = (self, other) else {
+            let (a, b) = (self.float(), other.float());
+            let both = FloatRange { lo: a.lo.max(b.lo), hi: a.hi.min(b.hi), nan: a.nan && b.nan };
+            return if both.lo <= both.hi { Range::Float(both) } else { self };
+        };
+        let options = [a, b, a.signed(ty).intersect(b.signed(ty)), a.unsigned(ty).intersect(b.unsigned(ty))];
+        let best = options.into_iter().filter(|option| !option.is_empty()).min_by_key(|option| option.spread());
+        Range::Int(best.unwrap_or(a).wrapped(ty))
+    }
+
     /// The range of a node of type `ty`, given those of its operands.
     pub fn of(graph: &Graph, node: Node, ty: Type, range: impl Fn(Value) -> Range) -> Range {
         let [a, b, c, _] = node.args;
@@ -335,6 +356,7 @@ impl Range {
             },
             Op::Within { limit } => int(Interval::new(0, limit)),
             Op::Channel { kind: ChannelKind::Byte, .. } => int(Interval::new(0, 255)),
+            Op::Channel { kind: ChannelKind::Whole, .. } => Range::Float(FloatRange::new(0.0, 255.0)),
             Op::Channel { kind: ChannelKind::Normalised, .. } => Range::Float(FloatRange::new(0.0, 1.0)),
             _ => Range::full(ty),
         }

@@ -1,6 +1,6 @@
 //! Copies a graph into a new one, node by node. Every pass is a [`Rule`] that says what to copy differently.
 
-use super::{Graph, Item, LoopId, Op, Schedule, Value};
+use super::{Graph, Item, LoopId, Op, Range, Schedule, Trips, Value, Variable};
 
 pub trait Rule: Sized {
     /// The new value for a node, whose operands have been rewritten.
@@ -11,6 +11,26 @@ pub trait Rule: Sized {
     /// Rewrites a loop, and binds its results.
     fn repeat(&mut self, rewriter: &mut Rewriter, id: LoopId) {
         rewriter.copy_loop(self, id);
+    }
+
+    /// The parts in which a copied loop carries `old`, a value of `variable`. Each comes with its range at the start
+    /// of an iteration.
+    fn split(&mut self, rewriter: &mut Rewriter, variable: Variable, old: Value) -> Vec<(Value, Range)> {
+        rewriter.whole(variable, old)
+    }
+
+    /// The reverse of [`split`](Self::split): binds `old` to the value that has these parts.
+    fn join(&mut self, rewriter: &mut Rewriter, _variable: Variable, old: Value, parts: &[Value]) {
+        rewriter.bind(old, parts[0]);
+    }
+
+    fn trips(&self, old: &Graph, id: LoopId) -> Trips {
+        old[id].trips
+    }
+
+    /// The condition under which a copied loop is entered.
+    fn enter(&mut self, rewriter: &mut Rewriter, id: LoopId) -> Value {
+        rewriter.get(rewriter.old[id].enter)
     }
 }
 
@@ -25,21 +45,26 @@ pub struct Rewriter<'a> {
     pub old: &'a Graph,
     pub schedule: &'a Schedule,
     pub new: Graph,
-    bound: Vec<Value>,
+    bound: Vec<Option<Value>>,
 }
 
 impl<'a> Rewriter<'a> {
     pub fn new(old: &'a Graph, schedule: &'a Schedule, new: Graph) -> Self {
-        Rewriter { old, schedule, new, bound: vec![Value::default(); old.len()] }
+        Rewriter { old, schedule, new, bound: vec![None; old.len()] }
     }
 
     /// What an old value has become.
     pub fn get(&self, old: Value) -> Value {
-        self.bound[old.index()]
+        debug_assert!(self.is_bound(old), "operands are rewritten before their users");
+        self.bound[old.index()].unwrap_or_default()
+    }
+
+    pub fn is_bound(&self, old: Value) -> bool {
+        self.bound[old.index()].is_some()
     }
 
     pub fn bind(&mut self, old: Value, new: Value) {
-        self.bound[old.index()] = new;
+        self.bound[old.index()] = Some(new);
         if let Some(name) = self.old.name(old) {
             self.new.set_name(new, name.clone());
         }
@@ -51,6 +76,11 @@ impl<'a> Rewriter<'a> {
             Op::Input(input) => self.new.input_within(input, self.old.range(old)),
             _ => self.new.add(self.old[old].map(|operand| self.get(operand))),
         }
+    }
+
+    /// [`Rule::split`] for a variable that stays in one part.
+    pub fn whole(&self, variable: Variable, old: Value) -> Vec<(Value, Range)> {
+        vec![(self.get(old), self.old.range(variable.carried))]
     }
 
     /// Rewrites a loop's body, or with `None` the whole graph.
@@ -72,24 +102,32 @@ impl<'a> Rewriter<'a> {
         let (old, slots) = (&self.old[id], self.schedule.slots(id));
         self.new.set_span(old.span);
         let new = self.new.open_loop();
-        self.new.set_max_trips(new, old.max_trips);
+        self.new.set_trips(new, rule.trips(self.old, id));
         let mut changing = vec![];
         for &(slot, result) in slots {
             let variable = old.variables[slot];
-            let init = self.get(variable.init);
+            let inits = rule.split(self, variable, variable.init);
             if variable.next == variable.carried || variable.next == variable.init {
-                [Some(variable.carried), result].into_iter().flatten().for_each(|old| self.bind(old, init));
-            } else {
-                let carried = self.new.carry_within(new, init, self.old.range(variable.carried));
-                self.bind(variable.carried, carried);
-                changing.push((variable.next, result));
+                let inits: Vec<Value> = inits.into_iter().map(|(init, _)| init).collect();
+                result.into_iter().chain([variable.carried]).for_each(|old| rule.join(self, variable, old, &inits));
+                continue;
             }
+            let carried: Vec<Value> =
+                inits.into_iter().map(|(init, range)| self.new.carry_within(new, init, range)).collect();
+            if let Some(name) = self.old.name(variable.carried) {
+                carried.iter().for_each(|&part| self.new.set_name(part, name.clone()));
+            }
+            rule.join(self, variable, variable.carried, &carried);
+            changing.push((variable, result, carried.len()));
         }
         self.block(rule, Some(id));
-        let next: Vec<Value> = changing.iter().map(|&(next, _)| self.get(next)).collect();
-        let finals = self.new.close_loop(new, self.get(old.enter), self.get(old.again), &next);
-        for ((_, result), value) in changing.into_iter().zip(finals) {
-            result.into_iter().for_each(|result| self.bind(result, value));
+        let next = changing.iter().flat_map(|&(variable, ..)| rule.split(self, variable, variable.next));
+        let next: Vec<Value> = next.map(|(next, _)| next).collect();
+        let enter = rule.enter(self, id);
+        let mut finals = self.new.close_loop(new, enter, self.get(old.again), &next).into_iter();
+        for (variable, result, count) in changing {
+            let parts: Vec<Value> = finals.by_ref().take(count).collect();
+            result.into_iter().for_each(|result| rule.join(self, variable, result, &parts));
         }
     }
 }

@@ -92,8 +92,61 @@ impl Schedule {
         })
     }
 
+    /// Everything in a loop's body, and in the bodies of the loops within it.
+    pub fn nested_values(&self, id: LoopId) -> Vec<Value> {
+        let expand = |&item| match item {
+            Item::Value(value) => vec![value],
+            Item::Loop(inner) => self.nested_values(inner),
+        };
+        self.items(Some(id)).iter().flat_map(expand).collect()
+    }
+
+    /// For each value, whether it is a `source` or is computed from one. A loop's variable does not depend on the
+    /// loop's conditions, but its final value does.
+    pub fn dependents(&self, graph: &Graph, source: impl Fn(Value) -> bool) -> Vec<bool> {
+        let mut depends = vec![false; graph.len()];
+        loop {
+            let mut grew = false;
+            for value in self.values(graph) {
+                let any = |values: &[Value]| values.iter().any(|used| depends[used.index()]);
+                let reached = match graph[value].op {
+                    _ if depends[value.index()] => continue,
+                    Op::Carried(id, slot) => {
+                        any(&[graph[id].variables[slot as usize].init, graph[id].variables[slot as usize].next])
+                    }
+                    Op::Result(id, slot) => {
+                        any(&[graph[id].variables[slot as usize].carried, graph[id].enter, graph[id].again])
+                    }
+                    _ => any(graph[value].operands()),
+                };
+                depends[value.index()] = reached || source(value);
+                grew |= depends[value.index()];
+            }
+            if !grew || self.loops.is_empty() {
+                return depends;
+            }
+        }
+    }
+
+    /// How many times each value is used.
+    pub fn use_counts(&self, graph: &Graph, roots: &[Value]) -> Vec<u32> {
+        let mut counts = vec![0; graph.len()];
+        let mut count = |values: &[Value]| values.iter().for_each(|value| counts[value.index()] += 1);
+        count(roots);
+        for value in self.values(graph) {
+            count(graph[value].operands());
+            if let Op::Carried(id, slot) = graph[value].op {
+                count(&[graph[id].variables[slot as usize].init, graph[id].variables[slot as usize].next]);
+                if self.slots(id)[0].0 == slot as usize {
+                    count(&[graph[id].enter, graph[id].again]);
+                }
+            }
+        }
+        counts
+    }
+
     pub fn is_live(&self, value: Value) -> bool {
-        self.live[value.index()]
+        self.live.get(value.index()) == Some(&true)
     }
 
     /// Every live value, operands first.

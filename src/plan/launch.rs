@@ -1,7 +1,7 @@
 //! What the executor tells the translator about a launch.
 
 use super::Layout;
-use crate::ir::{Environment, Input, ParamId, Query};
+use crate::ir::{Environment, Input, Interval, ParamId, Query};
 
 /// The work-items of a launch. Unused dimensions have size 1 and offset 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,6 +11,13 @@ pub struct NdRange {
     pub offset: [u32; 3],
     /// The work-group size, if the caller chose one. It divides `size`.
     pub local: Option<[u32; 3]>,
+}
+
+impl NdRange {
+    /// The global ids of one dimension.
+    pub(crate) fn ids(&self, axis: usize) -> Interval {
+        Interval::new(0, i64::from(self.size[axis]) - 1).plus(Interval::point(self.offset[axis]))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +67,7 @@ impl Launch<'_> {
         let local = local.unwrap_or([1; 3]);
         Some(match input {
             Input::Argument { param, offset, width } => width.read(self.arguments.get(param.index())?.bytes, offset),
+            Input::Hidden(bits, _) => bits,
             Input::WorkDim => dimensions,
             Input::WorkItem(Query::GlobalSize, axis) => size[usize::from(axis)],
             Input::WorkItem(Query::GlobalOffset, axis) => offset[usize::from(axis)],

@@ -35,6 +35,8 @@ pub struct Plan {
     /// The width and height of each temporary. It starts with any contents, and may never be needed.
     pub(crate) temporaries: Vec<[u32; 2]>,
     pub(crate) steps: Vec<Step>,
+    /// Whether a shader had to be cut to fit the device.
+    pub(crate) was_cut: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,9 +73,9 @@ pub enum Step {
         times: u64,
         steps: Vec<Step>,
     },
-    /// Runs the steps if any texel in the region holds [`MARK`]: once, or with `again` until none does.
+    /// Runs the steps if any texel in the region of any of the surfaces holds [`MARK`]: once, or with `again` until none does.
     IfMarked {
-        surface: Surface,
+        surfaces: Vec<Surface>,
         region: Rect,
         again: bool,
         steps: Vec<Step>,

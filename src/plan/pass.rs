@@ -38,6 +38,8 @@ pub struct Cost {
     pub registers: u32,
     /// `vec4` uniforms and literals.
     pub constants: u32,
+    /// The longest chain of fetches in which each one's address needs the one before.
+    pub dependent_reads: u32,
 }
 
 #[derive(Clone, Debug)]

@@ -1,40 +1,85 @@
-//! The translator.
+//! The translator: from a checked kernel and one launch's arguments to a plan of draws.
+//!
+//! The graph passes through three forms, each with a folder that makes it:
+//!
+//! 1. `stream`: what one work-item computes for its own element, with the launch's sizes as constants.
+//! 2. `place`: what one fragment computes for its texel, from texels of other textures.
+//! 3. `lower`: the same in the operations that the dialect has, ready for `glsl` to print.
+//!
+//! Between the last two, `split` cuts a fragment that is too much for the device into several passes.
 
-use std::sync::Arc;
+mod assumptions;
+mod cost;
+mod glsl;
+mod lower;
+mod place;
+mod planner;
+mod split;
+mod stream;
+
+pub use planner::{Peek, Planner};
 
 use crate::check::Checked;
-use crate::diagnostic::Diagnostic;
-use crate::ir::Width;
-use crate::plan::{Launch, Layout, Plan};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Param, Table};
+use crate::plan::{Argument, BufferState, Launch, Layout, NdRange, Plan, Step, View};
 use crate::profile::Profile;
+use assumptions::Assumptions;
+use glsl::Literals;
+use stream::{Stream, Unrolling};
 
-/// Reads a few bytes at an offset of one of the launch's buffers. It is called only for a kernel that takes the
-/// shape of its output from memory.
-pub type Peek<'a> = &'a mut dyn FnMut(usize, u32, Width) -> u32;
-
-/// Makes and remembers the plans of one kernel for one profile.
-#[derive(Debug)]
-pub struct Planner {
-    kernel: Arc<Checked>,
+/// What every stage may need to know.
+struct Context<'a> {
+    profile: &'a Profile,
+    launch: &'a Launch<'a>,
+    params: &'a [Param],
+    tables: &'a [Table],
+    /// Where the kernel is, for a refusal that has no better place.
+    span: Span,
+    /// Whether infinities, NaN and the sign of zero must come out right.
+    special_values: bool,
 }
 
-impl Planner {
-    pub fn new(kernel: Arc<Checked>, _profile: Profile) -> Planner {
-        Planner { kernel }
-    }
+fn translate(
+    checked: &Checked,
+    launch: &Launch,
+    assumptions: &Assumptions,
+    profile: &Profile,
+    literals: &mut Literals,
+) -> Result<Plan, Diagnostic> {
+    let kernel = &checked.kernel;
+    let special_values = profile.special_values && !kernel.fast_math;
+    let context =
+        Context { profile, launch, params: &kernel.params, tables: &kernel.tables, span: kernel.span, special_values };
+    let streams = stream::streams(checked, assumptions, &context)?;
 
-    /// A launch like an earlier one gets the same `Arc` quickly. Different plans often have shaders with equal text.
-    pub fn plan(&mut self, _launch: &Launch, _peek: Peek) -> Result<Arc<Plan>, Diagnostic> {
-        Err(Diagnostic::error(self.kernel.kernel.span, "the translator is not built yet"))
-    }
-
-    /// Makes later plans use smaller shaders, after the driver has failed to draw one. False if they cannot shrink.
-    pub fn shrink(&mut self) -> bool {
-        false
+    let mut attempt = |unrolling| {
+        let streams = streams.iter().map(|stream| stream.prepared(unrolling, &context)).collect::<Result<_, _>>()?;
+        place::plan(streams, &vec![None; launch.buffers.len()], &context, literals)
+    };
+    let unrolled = attempt(if assumptions.settled { Unrolling::Eager } else { Unrolling::Aligned });
+    let draws = |plan: &Plan| {
+        plan.steps.iter().map(|step| if matches!(step, Step::Repeat { .. }) { 16 } else { 1 }).sum::<usize>()
+    };
+    let has_loops = streams.iter().any(Stream::has_loops);
+    match unrolled {
+        // Unrolling pays only while it costs no extra passes.
+        Ok(plan) if has_loops && plan.was_cut => {
+            Ok(attempt(Unrolling::Never).into_iter().chain([plan]).min_by_key(draws).unwrap_or_default())
+        }
+        Err(refusal) if has_loops => attempt(Unrolling::Never).map_err(|_| refusal),
+        plan => plan,
     }
 }
 
 /// The plan that copies buffer 0, in one layout, to buffer 1 in another. It has no arguments.
-pub fn relayout(_from: Layout, _to: Layout, _profile: &Profile) -> Result<Plan, Diagnostic> {
-    Ok(Plan::default())
+pub fn relayout(from: Layout, to: Layout, profile: &Profile) -> Result<Plan, Diagnostic> {
+    let arguments = [Argument { bytes: &[], view: Some(View { buffer: 0, offset: 0, len: from.bytes }) }];
+    let buffers =
+        [from, to].map(|layout| BufferState { bytes: layout.bytes, layout: Some(layout), shape_row_bytes: None });
+    let range = NdRange { dimensions: 1, size: [1; 3], offset: [0; 3], local: None };
+    let launch = Launch { range, arguments: &arguments, buffers: &buffers };
+    let context =
+        Context { profile, launch: &launch, params: &[], tables: &[], span: Span::default(), special_values: false };
+    place::plan(vec![Stream::copy(from, to)], &[Some(from), Some(to)], &context, &mut Literals::default())
 }

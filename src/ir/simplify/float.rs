@@ -18,6 +18,11 @@ impl Graph {
             | (Unary::FromBits, Some(Unary::ToBits))
             | (Unary::FNeg, Some(Unary::FNeg))
             | (Unary::FloatToHalf, Some(Unary::HalfToFloat)) => Some(operand),
+            (Unary::ToBits, _) if self[x].op == Op::Select && self.may_be_moved(x, 8) => {
+                let [condition, a, b, _] = self[x].args;
+                let (a, b) = (self.unary(op, a), self.unary(op, b));
+                Some(self.select(condition, a, b))
+            }
             (Unary::FAbs, Some(Unary::FNeg | Unary::FAbs)) => Some(self.unary(op, operand)),
             (Unary::FAbs, _) if self.is_positive(x) => Some(x),
             (Unary::SignBit, _) if self.is_positive(x) => Some(self.bool(false)),
@@ -45,6 +50,8 @@ impl Graph {
         match op {
             Binary::FAdd if is(-0.0) || is(0.0) && self.is_positive(a) => Some(a),
             Binary::FSub if is(0.0) => Some(a),
+            Binary::FAdd if self[b].op == Op::Unary(Unary::FNeg) => Some(self.binary(Binary::FSub, a, self[b].args[0])),
+            Binary::FAdd if self[a].op == Op::Unary(Unary::FNeg) => Some(self.binary(Binary::FSub, b, self[a].args[0])),
             Binary::FMul | Binary::FDiv if is(1.0) => Some(a),
             Binary::FMul if is(-1.0) => Some(self.unary(Unary::FNeg, a)),
             Binary::FDiv if constant.is_some_and(|c| c.to_bits() << 9 == 0 && c.recip().is_normal()) => {
@@ -57,6 +64,16 @@ impl Graph {
             Binary::FMin if left.lo >= right.hi => Some(b),
             Binary::FMax if left.hi <= right.lo => Some(b),
             _ => None,
+        }
+    }
+
+    /// Whether a float can be a plain copy of some bits, which must then come out as they went in.
+    fn may_be_moved(&self, x: Value, depth: u32) -> bool {
+        let [_, a, b, _] = self[x].args;
+        match self[x].op {
+            Op::Unary(Unary::FromBits) => true,
+            Op::Select => depth > 0 && (self.may_be_moved(a, depth - 1) || self.may_be_moved(b, depth - 1)),
+            _ => false,
         }
     }
 

@@ -64,6 +64,16 @@ impl Graph {
             (Or, Some(-1)) => return Some(b),
             _ => {}
         }
+        // A vector comparison gives masks of all ones or none.
+        for (mask, other) in [(a, b), (b, a)] {
+            let [_, first, second, _] = self[mask].args;
+            if op != Xor
+                && [first, second].iter().all(|&arm| matches!(self.as_int(arm), Some(0 | -1)))
+                && let Some(selected) = self.through_constant_select(mask, |graph, arm| graph.binary(op, other, arm))
+            {
+                return Some(selected);
+            }
+        }
         let (bits_a, bits_b) = (self.possible_bits(a), self.possible_bits(b));
         if bits_a & bits_b == 0 {
             return Some(if op == And { self.constant(ty, 0) } else { self.binary(Add, a, b) });

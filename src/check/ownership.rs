@@ -1,0 +1,147 @@
+//! Rules 1 and 3: a written buffer is touched only at the work-item's own element.
+
+use rustc_hash::FxHashMap;
+
+use super::Element;
+use super::polynomial::{Affine, Expander};
+use super::refusal::{self, Fault};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Binary, Input, Interval, Kernel, Linear, Op, Param, ParamId, ParamKind, Query, Schedule, Storage};
+use crate::ir::{Rewriter, Value, Width};
+
+/// The largest element. Each of its parts is a value of the shader.
+const MAX_ELEMENT_BYTES: i32 = 4096;
+
+/// Proves every access to a written buffer, and rewrites it as an access to one of the returned elements.
+pub fn prove(kernel: &mut Kernel) -> Result<Vec<Element>, Vec<Diagnostic>> {
+    let schedule = Schedule::new(&kernel.graph, kernel.outputs.iter().map(|&(_, memory)| memory));
+    let pointees: Vec<u32> = kernel.params.iter().map(pointee).collect();
+    let mut accesses: Vec<Value> = schedule.values(&kernel.graph).collect();
+    // Stores come first, because they decide what the element is.
+    accesses.sort_by_key(|&access| !matches!(kernel.graph[access].op, Op::Store { .. }));
+
+    let mut expander = Expander::new(kernel, &schedule);
+    let (mut proofs, mut elements, mut faults) = (FxHashMap::default(), Vec::<Element>::new(), vec![]);
+    for access in accesses {
+        let (param, width, sizes) = match expander.graph[access].op {
+            Op::Store { storage: Storage::Param(param), width, object } => {
+                (param, width, vec![pointees[param.index()], object])
+            }
+            Op::Load { storage: Storage::Param(param), width } => {
+                (param, width, elements.iter().filter(|own| own.param == param).map(|own| own.size).collect())
+            }
+            _ => continue,
+        };
+        if sizes.is_empty() {
+            continue;
+        }
+        match own_element(&mut expander, &Access { value: access, param, width, sizes }) {
+            Ok((element, inner)) => {
+                let index = elements.iter().position(|&known| known == element).unwrap_or(elements.len());
+                elements.extend((index == elements.len()).then_some(element));
+                proofs.insert(access, (Storage::Own(index as u32), inner));
+            }
+            Err(fault) => faults.push((access, param, fault)),
+        }
+    }
+    if !faults.is_empty() {
+        return Err(refusal::accesses(kernel, faults));
+    }
+    apply(kernel, &mut elements, &proofs);
+    Ok(elements)
+}
+
+struct Access {
+    value: Value,
+    param: ParamId,
+    width: Width,
+    /// The sizes that its element may have.
+    sizes: Vec<u32>,
+}
+
+fn pointee(param: &Param) -> u32 {
+    match &param.kind {
+        ParamKind::Buffer { element, .. } => element.size,
+        _ => 0,
+    }
+}
+
+/// The element that an access lies in, and its offset there.
+fn own_element(expander: &mut Expander, access: &Access) -> Result<(Element, Value), Fault> {
+    let node = expander.graph[access.value];
+    let (offset, guard) = (node.args[1], node.args[node.op.arity() - 1]);
+    let plain = expander.affine(offset, guard, false);
+    judge(expander, &plain, guard, access).or_else(|fault| {
+        let opened = expander.affine(offset, guard, true);
+        judge(expander, &opened, guard, access).map_err(|_| fault)
+    })
+}
+
+fn judge(expander: &mut Expander, index: &Affine, guard: Value, access: &Access) -> Result<(Element, Value), Fault> {
+    let Access { param, width, ref sizes, .. } = *access;
+    let graph = &mut *expander.graph;
+    let column = graph.input(Input::WorkItem(Query::GlobalId, 0));
+    let mut inner = index.rest.build(graph);
+    let mut stride = index.strides[0].as_constant();
+    // Under `if (i == 0)`, `out[0]` is the work-item's own element.
+    let only = graph.bounds_given(&Linear::atom(column), guard);
+    if let (Some(0), Some(&size), 0) = (stride, sizes.first(), only.spread()) {
+        inner = graph.binary_int(Binary::Sub, inner, only.lo as i64 * i64::from(size));
+        stride = Some(size as i32);
+    }
+
+    let reach = graph.bounds_given(&Linear::of(graph, inner), guard);
+    let size = stride.filter(|&stride| stride > 0 && sizes.contains(&(stride as u32)));
+    let inside = |size: &i32| reach.is_empty() || reach.within(Interval::new(0, size - width.bytes() as i32));
+    let Some(size) = size.filter(inside) else { return Err(diagnose(expander, index, size.is_some())) };
+    if size > MAX_ELEMENT_BYTES {
+        return Err(Fault::HugeElement { size, limit: MAX_ELEMENT_BYTES });
+    }
+    let strides = [1, 2].map(|axis| index.strides[axis].build(graph));
+    Ok((Element { param, size: size as u32, strides }, inner))
+}
+
+fn diagnose(expander: &Expander, index: &Affine, right_stride: bool) -> Fault {
+    let graph = &*expander.graph;
+    let varying: Vec<Value> = index.rest.atoms().filter(|&atom| !expander.is_uniform(atom)).collect();
+    let sources = Schedule::new(graph, varying.iter().copied());
+    let any = |wanted: fn(Op) -> bool| sources.values(graph).any(|value| wanted(graph[value].op));
+    match index.strides[0].as_constant() {
+        _ if any(|op| matches!(op, Op::Load { .. })) => Fault::Data,
+        _ if varying.iter().any(|&atom| graph.scope(atom).is_some()) => Fault::Loop,
+        _ if !varying.is_empty() => Fault::NotAffine,
+        _ if right_stride => Fault::Shifted,
+        Some(0) => Fault::Shared,
+        _ => Fault::Strided,
+    }
+}
+
+/// Gives each proved access its element, and its offset in that.
+fn apply(kernel: &mut Kernel, elements: &mut [Element], proofs: &FxHashMap<Value, (Storage, Value)>) {
+    let memories = kernel.outputs.iter_mut().map(|output| &mut output.1);
+    let places: Vec<&mut Value> =
+        memories.chain(elements.iter_mut().flat_map(|element| &mut element.strides)).collect();
+    let mut roots: Vec<Value> = places.iter().map(|place| **place).collect();
+    kernel.graph = kernel.graph.replace(&mut roots, |rewriter, access| {
+        let (own, inner) = *proofs.get(&access)?;
+        let mut node = rewriter.old[access].map(|operand| rewriter.get(operand));
+        if let Op::Load { storage, .. } | Op::Store { storage, .. } = &mut node.op {
+            *storage = own;
+        }
+        node.args[1] = copy_offset(rewriter, inner);
+        Some(rewriter.new.add(node))
+    });
+    places.into_iter().zip(roots).for_each(|(place, root)| *place = root);
+}
+
+/// The proved offset is a short expression over parts of the original one, which have been rewritten already.
+fn copy_offset(rewriter: &mut Rewriter, value: Value) -> Value {
+    if !rewriter.is_bound(value) {
+        for &operand in rewriter.old[value].operands() {
+            copy_offset(rewriter, operand);
+        }
+        let copy = rewriter.copy(value);
+        rewriter.bind(value, copy);
+    }
+    rewriter.get(value)
+}

@@ -1,0 +1,90 @@
+//! Finds the values that shape a launch: row widths, strides and the bounds in guards such as `if (i < n)`.
+//!
+//! The translator needs each of them as a number, even one that the kernel reads from a buffer.
+
+use super::Element;
+use super::polynomial::Expander;
+use crate::ir::{Binary, Kernel, Op, Schedule, Type, Unary, Value, Variability};
+
+#[derive(Debug)]
+pub struct Shape {
+    /// Sorted. Each is the same for all work-items.
+    pub values: Vec<Value>,
+    pub schedule: Schedule,
+}
+
+impl Shape {
+    pub fn of(kernel: &mut Kernel, elements: &[Element]) -> Shape {
+        let schedule = Schedule::new(&kernel.graph, kernel.outputs.iter().map(|&(_, memory)| memory));
+        let accesses: Vec<Value> = schedule.values(&kernel.graph).collect();
+        let mut finder =
+            Finder { expander: Expander::new(kernel, &schedule), values: vec![], seen: Default::default() };
+        for access in accesses {
+            let node = finder.expander.graph[access];
+            match node.op {
+                Op::Store { .. } => finder.guard(node.args[3]),
+                Op::Load { .. } => finder.factors(node.args[1]),
+                _ => {}
+            }
+        }
+        let mut values = finder.values;
+        values.extend(elements.iter().flat_map(|element| element.strides));
+        values.sort_unstable();
+        values.dedup();
+        Shape { schedule: Schedule::new(&kernel.graph, values.iter().copied()), values }
+    }
+}
+
+struct Finder<'a> {
+    expander: Expander<'a>,
+    values: Vec<Value>,
+    seen: rustc_hash::FxHashSet<Value>,
+}
+
+impl Finder<'_> {
+    /// Notes the strides of a read. It is right without them, only slower, so none is worth looking into a buffer for.
+    fn factors(&mut self, offset: Value) {
+        let graph = &*self.expander.graph;
+        let mut pending = vec![offset];
+        while let Some(value) = pending.pop() {
+            let Op::Binary(op @ (Binary::Add | Binary::Sub | Binary::Mul | Binary::Shl)) = graph[value].op else {
+                continue;
+            };
+            for &operand in graph[value].operands() {
+                match graph.variability(operand) {
+                    Variability::Varying if self.seen.insert(operand) => pending.push(operand),
+                    Variability::Uniform if matches!(op, Binary::Mul | Binary::Shl) => self.values.push(operand),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Notes what a store's guard compares the ids with, and its parts that hold for all work-items or none.
+    fn guard(&mut self, guard: Value) {
+        let mut pending = vec![guard];
+        while let Some(condition) = pending.pop() {
+            let node = self.expander.graph[condition];
+            match node.op {
+                _ if !self.seen.insert(condition) => {}
+                _ if self.expander.is_uniform(condition) => self.values.push(condition),
+                Op::Unary(Unary::Not) | Op::Binary(Binary::And | Binary::Or) => pending.extend(node.operands()),
+                Op::Binary(_) if matches!(self.expander.graph.ty(node.args[0]), Type::I32 | Type::I64) => {
+                    self.comparison([node.args[0], node.args[1]]);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn comparison(&mut self, sides: [Value; 2]) {
+        let always = self.expander.graph.bool(true);
+        let affine = sides.map(|side| self.expander.affine(side, always, false));
+        if affine.iter().flat_map(|side| side.rest.atoms()).all(|atom| self.expander.is_uniform(atom)) {
+            // The largest uniform parts, not the polynomial's atoms, which leave out the high word of a `long`.
+            let graph = &*self.expander.graph;
+            let parts = Schedule::until(graph, sides, |value| self.expander.is_uniform(value));
+            self.values.extend(parts.values(graph).filter(|&value| self.expander.is_uniform(value)));
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! How large a shader will be, before a driver sees it.
+//!
+//! A *weight* is a quick guess at the scalar operations that a node will turn into, for choosing how far to unroll and
+//! where to cut. A [`Cost`] is measured on the finished shader, in the units of the device's own compiler.
+
+use rustc_hash::FxHashSet;
+
+use crate::ir::{Binary, ChannelKind, Graph, Input, Item, LoopId, Op, Schedule, Type, Unary, Value, Variability};
+use crate::plan::{Computation, Cost};
+use crate::profile::{Architecture, Dialect, Profile};
+
+pub fn weight(graph: &Graph, value: Value, dialect: Dialect) -> u32 {
+    let node = graph[value];
+    let bits = |value: Value| (graph.signed(value).magnitude().max(1).ilog2() + 1).min(graph.ty(value).bits());
+    let integers =
+        node.operands().iter().chain([&value]).filter(|&&used| matches!(graph.ty(used), Type::I32 | Type::I64));
+    let bits = integers.map(|&used| bits(used)).max().unwrap_or(0);
+    let by_constant = node.op.arity() == 2 && graph.as_const(node.args[1]).is_some();
+    let by_power = by_constant && graph.as_const(node.args[1]).is_some_and(u64::is_power_of_two);
+    let words = if bits > 32 { 4 } else { 1 };
+    words
+        * match (node.op, dialect) {
+            _ if graph.variability(value) < Variability::Varying => 0,
+            (Op::Input(_) | Op::Carried(..) | Op::Result(..) | Op::Within { .. }, _) => 0,
+            (Op::Load { .. } | Op::Read { .. } | Op::Fetch { .. }, _) => 12,
+            (Op::Unary(Unary::HalfToFloat | Unary::FloatToHalf), _) => 24,
+            (Op::Binary(Binary::DivS | Binary::DivU | Binary::RemS | Binary::RemU), _) if bits <= 21 => 8,
+            (Op::Binary(Binary::DivS | Binary::DivU | Binary::RemS | Binary::RemU), Dialect::Es300) => 24,
+            (Op::Channel { .. } | Op::Unary(Unary::FromBits | Unary::ToBits), Dialect::Es300) => 0,
+            (_, Dialect::Es300) => 1,
+            (Op::Unary(Unary::FromBits), _) => 16,
+            (Op::Unary(Unary::ToBits), _) => 32,
+            (Op::Unary(Unary::Rint | Unary::Exponent | Unary::FloatToInt | Unary::FloatToUint), _) => 8,
+            (Op::Binary(Binary::DivS | Binary::DivU | Binary::RemS | Binary::RemU), _) => 160,
+            (Op::Binary(Binary::And | Binary::Or | Binary::Xor), _) if !by_constant && bits > 0 => 7 * bits.min(32),
+            (Op::Binary(Binary::Mul), _) if by_power => 0,
+            (Op::Binary(Binary::Mul | Binary::Shl), _) if bits > 24 => 32,
+            (Op::Binary(Binary::Add | Binary::Sub), _) => 1 + u32::from(bits > 24),
+            (Op::Binary(_) | Op::Select | Op::Unary(Unary::IntToFloat | Unary::UintToFloat), _) if bits > 24 => 8,
+            (Op::Channel { .. } | Op::Binary(Binary::ShrS | Binary::ShrU | Binary::And), _) => 2,
+            _ => 1,
+        }
+}
+
+/// The weight of all that some values need, with each loop's body counted once.
+pub fn weight_of(graph: &Graph, roots: &[Value], dialect: Dialect) -> u32 {
+    Schedule::new(graph, roots.iter().copied()).values(graph).map(|value| weight(graph, value, dialect)).sum()
+}
+
+/// The first limit that a shader is over: its name, the shader's need, and the limit.
+pub fn excess(cost: &Cost, samplers: usize, profile: &Profile) -> Option<(&'static str, u32, u32)> {
+    let limits = [
+        ("samplers", samplers as u32, Some(profile.samplers)),
+        ("instructions", cost.instructions, profile.instructions),
+        ("registers", cost.registers, profile.registers),
+        ("constants", cost.constants, Some(profile.uniforms)),
+        ("dependent texture reads", cost.dependent_reads, profile.dependent_reads),
+    ];
+    limits
+        .into_iter()
+        .find_map(|(name, need, limit)| limit.filter(|&limit| need > limit).map(|limit| (name, need, limit)))
+}
+
+pub fn measure(shader: &Computation, uniforms: usize, profile: &Profile) -> Cost {
+    let Computation { graph, schedule, .. } = shader;
+    let (mut operations, mut fetches, mut literals) = (0, 0, 0);
+    let mut depths = vec![0; graph.len()];
+    let mut unpacked = FxHashSet::default();
+    for value in schedule.values(graph) {
+        let node = graph[value];
+        let is_fetch = matches!(node.op, Op::Fetch { .. });
+        depths[value.index()] =
+            node.operands().iter().map(|used| depths[used.index()]).max().unwrap_or(0) + u32::from(is_fetch);
+        fetches += u32::from(is_fetch);
+        literals += u32::from(matches!(node.op, Op::Const(..)));
+        operations += match node.op {
+            Op::Channel { kind: ChannelKind::Whole, .. } if profile.architecture == Architecture::VideoCore => 6,
+            Op::Channel { kind: ChannelKind::Whole, .. } => 2 * u32::from(unpacked.insert(node.args[0])),
+            Op::Const(..) | Op::Input(_) | Op::Channel { .. } | Op::Result(..) => 0,
+            Op::Unary(Unary::FNeg | Unary::FAbs | Unary::FromBits | Unary::ToBits) => 0,
+            Op::Unary(Unary::Floor) if profile.architecture == Architecture::VideoCore => 4,
+            Op::Unary(Unary::Sin | Unary::Cos) | Op::Fetch { .. } | Op::Carried(..) => 3,
+            Op::Binary(Binary::FDiv) => 2,
+            _ => 1,
+        };
+    }
+    let shares_constants = profile.architecture == Architecture::Vec4;
+    Cost {
+        instructions: operations + 4,
+        fetches,
+        registers: most_live(shader).div_ceil(4),
+        constants: uniforms.div_ceil(4) as u32 + if shares_constants { literals.div_ceil(2) + 1 } else { 0 },
+        dependent_reads: depths.into_iter().max().unwrap_or(0),
+    }
+}
+
+/// The most scalars that are live at once, in the order in which the shader is printed.
+fn most_live(Computation { graph, roots, schedule }: &Computation) -> u32 {
+    struct Walk<'a> {
+        graph: &'a Graph,
+        schedule: &'a Schedule,
+        live: FxHashSet<Value>,
+        most: usize,
+    }
+    impl Walk<'_> {
+        fn uses(&mut self, values: impl IntoIterator<Item = Value>) {
+            let graph = self.graph;
+            let in_register =
+                |&value: &Value| !matches!(graph[value].op, Op::Const(..) | Op::Input(Input::Uniform(..)));
+            self.live.extend(values.into_iter().filter(in_register));
+            self.most = self.most.max(self.live.len());
+        }
+
+        fn backwards(&mut self, scope: Option<LoopId>) {
+            let (graph, schedule) = (self.graph, self.schedule);
+            for &item in schedule.items(scope).iter().rev() {
+                match item {
+                    Item::Value(value) => {
+                        self.live.remove(&value);
+                        self.uses(graph[value].operands().iter().copied());
+                    }
+                    Item::Loop(id) => {
+                        let variables = || schedule.slots(id).iter().map(|&(slot, _)| graph[id].variables[slot]);
+                        schedule
+                            .slots(id)
+                            .iter()
+                            .filter_map(|slot| slot.1)
+                            .for_each(|result| _ = self.live.remove(&result));
+                        // What the body takes from outside is live all the way round.
+                        let used =
+                            schedule.nested_values(id).into_iter().flat_map(|value| graph[value].operands().to_vec());
+                        self.uses(used.filter(|&used| graph.scope(used) < Some(id)));
+                        self.uses(variables().map(|variable| variable.next).chain([graph[id].again]));
+                        self.backwards(Some(id));
+                        variables().for_each(|variable| _ = self.live.remove(&variable.carried));
+                        self.uses(variables().map(|variable| variable.init).chain([graph[id].enter]));
+                    }
+                }
+            }
+        }
+    }
+    let mut walk = Walk { graph, schedule, live: FxHashSet::default(), most: 0 };
+    walk.uses(roots.iter().copied());
+    walk.backwards(None);
+    walk.most as u32
+}

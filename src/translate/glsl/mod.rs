@@ -1,0 +1,73 @@
+//! Prints a lowered shader as GLSL ES 1.00 or 3.00.
+
+mod body;
+mod expression;
+mod literals;
+
+pub use literals::Literals;
+
+use super::lower::Lowered;
+use crate::profile::{Dialect, Profile};
+
+/// The vertex shader and the fragment shader. Literals that have varied between launches join the uniforms.
+pub fn print(lowered: &mut Lowered, profile: &Profile, literals: &mut Literals) -> (String, String) {
+    let names: Vec<String> = (0..)
+        .zip(&lowered.samplers)
+        .map(|(index, sampled)| identifier(&sampled.name, &format!("texture{index}")))
+        .collect();
+    lowered.samplers.iter_mut().zip(names).for_each(|(sampled, name)| sampled.name = name);
+    let room = 4 * profile.uniforms.saturating_sub(lowered.cost.constants) as usize;
+    let body = literals.fill(body::print(lowered, profile), &mut lowered.host, room, profile.dialect);
+    (vertex(lowered, profile.dialect), format!("{}\nvoid main() {{\n{body}}}\n", declarations(lowered, profile)))
+}
+
+fn vertex(lowered: &Lowered, dialect: Dialect) -> String {
+    let (version, input, output) = match dialect {
+        Dialect::Es100 => ("100", "attribute", "varying"),
+        Dialect::Es300 => ("300 es", "in", "out"),
+    };
+    let count = lowered.mappings.len();
+    let mut lines = vec![format!("#version {version}"), format!("{input} vec2 corner;")];
+    lines.extend((count > 0).then(|| format!("uniform vec4 mapping[{count}];")));
+    lines.extend((0..count).map(|index| format!("{output} vec2 at{index};")));
+    lines.push("\nvoid main() {".into());
+    lines
+        .extend((0..count).map(|index| format!("    at{index} = corner * mapping[{index}].xy + mapping[{index}].zw;")));
+    lines.push("    gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);\n}\n".into());
+    lines.join("\n")
+}
+
+/// Outputs are `invariant`, which is the only way to keep a driver from reassociating the arithmetic.
+fn declarations(lowered: &Lowered, profile: &Profile) -> String {
+    let outputs = lowered.shader.roots.len() / 4;
+    let (mut lines, prefix, input) = match profile.dialect {
+        Dialect::Es100 => (vec!["#version 100".to_string()], "", "varying"),
+        Dialect::Es300 => (vec!["#version 300 es".to_string()], "u", "in"),
+    };
+    let extension = profile.outputs_extension.filter(|_| outputs > 1 && profile.dialect == Dialect::Es100);
+    lines.extend(extension.map(|name| format!("#extension {name} : require")));
+    lines.push("precision highp float;\nprecision highp int;\n".into());
+    lines.extend(lowered.samplers.iter().map(|sampled| format!("uniform highp {prefix}sampler2D {};", sampled.name)));
+    let vectors = lowered.host.roots.len().div_ceil(4);
+    lines.extend((vectors > 0).then(|| format!("uniform {prefix}vec4 u[{vectors}];")));
+    lines.extend((0..lowered.mappings.len()).map(|index| format!("{input} vec2 at{index};")));
+    match profile.dialect {
+        Dialect::Es100 => {
+            lines.push(format!("invariant {};", if outputs > 1 { "gl_FragData" } else { "gl_FragColor" }))
+        }
+        Dialect::Es300 => lines
+            .extend((0..outputs).map(|n| format!("layout(location = {n}) out uvec4 output{n};\ninvariant output{n};"))),
+    }
+    lines.join("\n") + "\n"
+}
+
+/// A user's name as a GLSL identifier. No keyword or built-in has such a suffix, so none can be in the way.
+fn identifier(name: &str, suffix: &str) -> String {
+    let words: Vec<&str> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem: String = words.join("_").chars().take(48).collect();
+    let stem = stem.trim_end_matches('_');
+    let is_reserved = words
+        .first()
+        .is_none_or(|word| ["gl", "GL", "webgl"].contains(word) || word.starts_with(|c: char| c.is_ascii_digit()));
+    format!("{}{stem}_{suffix}", if is_reserved { "v" } else { "" })
+}

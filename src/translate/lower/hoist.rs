@@ -1,0 +1,75 @@
+//! Moves to the host whatever is the same for every fragment. The shader gets the results as uniforms.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{Binary, Graph, Input, Op, Range, Rewriter, Schedule, Type, Value, Variability};
+use crate::plan::Computation;
+use crate::profile::{Loops, Profile};
+
+/// Returns the shader, and the computation of its uniforms.
+pub fn hoist_uniforms(graph: &Graph, mut roots: Vec<Value>, profile: &Profile) -> (Computation, Computation) {
+    let mut graph = graph.clone();
+    let is_uniform = |graph: &Graph, value| graph.variability(value) == Variability::Uniform;
+    let schedule = Schedule::until(&graph, roots.iter().copied(), |value| is_uniform(&graph, value));
+    let bounds = if profile.instructions.is_some() && profile.loops == Loops::Any {
+        loop_conditions(&graph, &schedule)
+    } else {
+        Default::default()
+    };
+
+    let mut slots: Vec<Value> = vec![];
+    let mut known: FxHashMap<Value, Value> = FxHashMap::default();
+    let mut uniform = |rewriter: &mut Rewriter, old: Value, range: Range| {
+        let new = &mut rewriter.new;
+        *known.entry(old).or_insert_with(|| {
+            let (slot, ty) = (slots.len() as u32, rewriter.old.ty(old));
+            slots.push(old);
+            if ty != Type::Bool {
+                return new.input_within(Input::Uniform(slot, ty), range);
+            }
+            let (half, truth) = (new.float(0.5), new.input(Input::Uniform(slot, Type::F32)));
+            new.binary(Binary::FLt, half, truth)
+        })
+    };
+    let mut rewriter = Rewriter::new(&graph, &schedule, Graph::default());
+    let mut rule = |rewriter: &mut Rewriter, old: Value| match graph[old].op {
+        _ if is_uniform(&graph, old) => Some(uniform(rewriter, old, graph.range(old))),
+        // GLSL has no literal for an infinity or NaN, and drivers fold them wrongly.
+        Op::Const(Type::F32, bits) if !f32::from_bits(bits as u32).is_finite() => {
+            Some(uniform(rewriter, old, Range::full(Type::F32)))
+        }
+        // A driver that saw a loop's bound might unroll it past the limit on instructions.
+        Op::Binary(_) if bounds.contains(&old) => {
+            let hide = |used| {
+                if graph.as_const(used).is_some() {
+                    uniform(rewriter, used, Range::full(graph.ty(used)))
+                } else {
+                    rewriter.get(used)
+                }
+            };
+            let node = graph[old].map(hide);
+            Some(rewriter.new.add(node))
+        }
+        _ => None,
+    };
+    rewriter.block(&mut rule, None);
+    roots.iter_mut().for_each(|root| *root = rewriter.get(*root));
+    let shader = Computation::new(rewriter.new, roots);
+
+    let (one, zero) = (graph.float(1.0), graph.float(0.0));
+    slots
+        .iter_mut()
+        .for_each(|slot| *slot = if graph.ty(*slot) == Type::Bool { graph.select(*slot, one, zero) } else { *slot });
+    let host = graph.replace(&mut slots, |_, _| None);
+    (shader, Computation::new(host, slots))
+}
+
+/// The comparisons that decide whether a loop goes on.
+fn loop_conditions(graph: &Graph, schedule: &Schedule) -> FxHashSet<Value> {
+    let again = |value: Value| if let Op::Carried(id, _) = graph[value].op { Some(graph[id].again) } else { None };
+    let conditions = schedule.values(graph).filter_map(again).flat_map(|again| graph.conjuncts(again));
+    conditions
+        .map(|(condition, _)| condition)
+        .filter(|&value| matches!(graph[value].op, Op::Binary(op) if op.is_comparison()))
+        .collect()
+}

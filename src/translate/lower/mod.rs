@@ -1,0 +1,51 @@
+//! Lowers a fragment to what its dialect can say.
+
+mod codec;
+mod coordinates;
+mod division;
+mod expand;
+mod hoist;
+mod limbs;
+
+use super::glsl::{self, Literals};
+use super::split::Fragment;
+use super::{Context, cost};
+use crate::diagnostic::Diagnostic;
+use crate::plan::{Computation, Cost, Pass, Sampled};
+use crate::profile::{Dialect, Profile};
+
+/// A shader that is ready to print.
+pub struct Lowered {
+    pub shader: Computation,
+    pub host: Computation,
+    pub samplers: Vec<Sampled>,
+    pub mappings: Vec<[f32; 4]>,
+    pub cost: Cost,
+}
+
+pub fn lower(fragment: &Fragment, context: &Context) -> Result<Lowered, Diagnostic> {
+    let (profile, mut channels) = (context.profile, fragment.channels.clone());
+    let (graph, samplers, mappings) = coordinates::address_textures(fragment, &mut channels, context)?;
+    let mut graph = expand::expand(&graph, &mut channels, context)?;
+    if profile.dialect == Dialect::Es100 {
+        graph = limbs::integers_to_floats(&graph, &mut channels, profile);
+    }
+    let (shader, host) = hoist::hoist_uniforms(&graph, channels, profile);
+    let cost = cost::measure(&shader, host.roots.len(), profile);
+    Ok(Lowered { shader, host, samplers, mappings, cost })
+}
+
+impl Lowered {
+    pub fn into_pass(
+        mut self,
+        fragment: &Fragment,
+        piece: [u32; 2],
+        profile: &Profile,
+        literals: &mut Literals,
+    ) -> Pass {
+        let (vertex, source) = glsl::print(&mut self, profile, literals);
+        let Lowered { shader, host, samplers, mappings, cost } = self;
+        let (region, targets) = (fragment.region, fragment.targets.clone());
+        Pass { vertex, fragment: source, cost, region, piece, targets, samplers, mappings, host, shader }
+    }
+}

@@ -1,0 +1,107 @@
+//! Finds the texel and the channels that a read is in.
+
+use super::layouts::Space;
+use crate::ir::{Binary, ChannelKind, Graph, Interval, Node, Op, Value, Width};
+use crate::plan::{Layout, Sampled};
+use crate::profile::Dialect;
+
+/// The surfaces that a fragment samples. A `Fetch` has an index into them.
+#[derive(Clone, Debug, Default)]
+pub struct Surfaces(pub Vec<Sampled>);
+
+impl Surfaces {
+    pub fn fetch(&mut self, graph: &mut Graph, sampled: Sampled, place: [Value; 2]) -> Value {
+        let index = self.0.iter().position(|known| known.surface == sampled.surface).unwrap_or(self.0.len());
+        self.0.extend((index == self.0.len()).then_some(sampled));
+        graph.add(Node::new(Op::Fetch { surface: index as u32 }, &place))
+    }
+}
+
+/// A texel's channels as `I32`s.
+pub fn channels(graph: &mut Graph, texel: Value, dialect: Dialect) -> [Value; 4] {
+    let kind = if dialect == Dialect::Es100 { ChannelKind::Byte } else { ChannelKind::Word };
+    [0, 1, 2, 3].map(|index| graph.add(Node::new(Op::Channel { index, kind }, &[texel])))
+}
+
+/// The same bytes, in fields of `to` bytes where they were in fields of `from`.
+pub fn regroup(graph: &mut Graph, fields: &[Value], from: u32, to: u32) -> Vec<Value> {
+    if from <= to {
+        return fields.chunks((to / from) as usize).map(|group| graph.join_fields(group, 8 * from)).collect();
+    }
+    let parts = fields.iter().flat_map(|&field| (0..from / to).map(move |part| (field, part)));
+    parts.map(|(field, part)| graph.bit_field(field, 8 * to * part, 8 * to)).collect()
+}
+
+/// A buffer or table that is being read.
+pub struct Source<'a> {
+    pub space: Space,
+    pub name: &'a str,
+    pub layout: Layout,
+    pub dialect: Dialect,
+}
+
+impl Source<'_> {
+    /// What an `Op::Read` gives.
+    pub fn read(
+        &self,
+        graph: &mut Graph,
+        surfaces: &mut Surfaces,
+        width: Width,
+        wraps: bool,
+        [row, column]: [Value; 2],
+    ) -> Value {
+        let carry = |graph: &mut Graph, row, column, length: u32| {
+            let rows = graph.floor_div(column, length.into());
+            (graph.binary(Binary::Add, row, rows), graph.floor_rem(column, length.into()))
+        };
+        let texel_bytes = i64::from(self.layout.texel_bytes);
+        let (row, column) = if wraps && self.layout.is_padded() {
+            carry(graph, row, column, self.layout.row_bytes)
+        } else {
+            (row, column)
+        };
+        let (texel, byte) = (graph.floor_div(column, texel_bytes), graph.floor_rem(column, texel_bytes));
+        // Carrying in whole texels lets the neighbours in one share the work and the fetch.
+        let (row, texel) = if wraps && !self.layout.is_padded() {
+            carry(graph, row, texel, self.layout.width())
+        } else {
+            (row, texel)
+        };
+        let channels = self.channels(graph, surfaces, texel, row);
+
+        let channel_bytes = self.layout.texel_bytes / 4;
+        let size = width.bytes().max(channel_bytes);
+        let (fields, index) = (regroup(graph, &channels, channel_bytes, size), graph.floor_div(byte, size.into()));
+        let field = graph.pick(index, &fields);
+        if size == width.bytes() {
+            return field;
+        }
+        let byte = graph.floor_rem(byte, size.into());
+        let first = graph.binary_int(Binary::Mul, byte, 8);
+        let shifted = graph.binary(Binary::ShrU, field, first);
+        graph.binary_int(Binary::And, shifted, width.mask())
+    }
+
+    /// Fetches from each tile that the row may be in, and keeps the right one.
+    fn channels(&self, graph: &mut Graph, surfaces: &mut Surfaces, texel: Value, row: Value) -> [Value; 4] {
+        let reach = graph.signed(row).floor_div(self.layout.tile_rows.into());
+        let [first, last] = [reach.lo, reach.hi].map(|tile| tile.clamp(0, (self.layout.tiles() - 1).into()) as u32);
+        let row = if first < last && !graph.signed(row).within(Interval::new(-(1 << 22), 1 << 22)) {
+            graph.within(row, self.layout.rows() - 1)
+        } else {
+            row
+        };
+        let mut found = [row; 4];
+        for tile in first..=last {
+            let start = self.layout.rows_of(tile).start;
+            let local = graph.binary_int(Binary::Sub, row, start);
+            let sampled =
+                Sampled { name: self.name.into(), surface: self.space.surface(tile), size: self.layout.size_of(tile) };
+            let fetched = surfaces.fetch(graph, sampled, [texel, local]);
+            let earlier = if tile == first { graph.bool(false) } else { graph.binary_int(Binary::LtS, row, start) };
+            let channels = channels(graph, fetched, self.dialect);
+            found = [0, 1, 2, 3].map(|index| graph.select(earlier, found[index], channels[index]));
+        }
+        found
+    }
+}

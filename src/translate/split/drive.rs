@@ -1,0 +1,141 @@
+//! Runs a loop from the host: its variables live in temporaries, and each round of passes takes them some iterations on.
+
+use super::spill::{Spill, marked};
+use super::{Fragment, Splitter, iterations};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Binary, Graph, Interval, LoopId, Rewriter, Rule, Schedule, Trips, Type, Value, Variable};
+use crate::plan::{MARK, Rect, Step};
+use crate::translate::place::Surfaces;
+
+impl Splitter<'_> {
+    /// Returns where the loop's variables end up, with the results that they stand for.
+    pub(super) fn drive(
+        &mut self,
+        fragment: &Fragment,
+        id: LoopId,
+        steps: &mut Vec<Step>,
+    ) -> Result<(Spill, Vec<Value>), Diagnostic> {
+        let (graph, schedule) = (&fragment.graph, fragment.schedule());
+        let slots = schedule.slots(id);
+        let variables: Vec<Variable> = slots.iter().map(|&(slot, _)| graph[id].variables[slot]).collect();
+        // The first slot says whether the fragment is still in the loop. Unless the host can count, it is a mark.
+        let marks = !graph[id].trips.is_exact();
+        let form = |variable: &Variable| {
+            let ty = graph.ty(variable.init);
+            (ty, graph.range(variable.init).union(graph.range(variable.next), ty).int())
+        };
+        let flag = if marks { Type::I32 } else { Type::Bool };
+        let forms: Vec<_> = [(flag, Interval::full(flag))].into_iter().chain(variables.iter().map(form)).collect();
+        let (state, next) = (self.spill_of(&forms, fragment.size), self.spill_of(&forms, fragment.size));
+
+        let mut start = fragment.clone();
+        let flag = running_flag(&mut start.graph, graph[id].enter, marks);
+        let inits: Vec<Value> = [flag].into_iter().chain(variables.iter().map(|variable| variable.init)).collect();
+        steps.extend(self.steps(state.writer(&start, &inits))?);
+
+        let round = |length| Round {
+            id,
+            variables: &variables,
+            state: &state,
+            marks,
+            length,
+            region: fragment.region,
+            surfaces: fragment.surfaces.clone(),
+            running: None,
+            outcome: vec![],
+        };
+        let mut length = iterations::chunk(graph, &schedule, id, self.context.profile);
+        let mut body = vec![];
+        if length == 1 || self.draw_what_fits(&mut round(length).fragment(fragment, &next), &mut body)?.is_some() {
+            length = 1;
+            body = self.steps(round(length).fragment(fragment, &next))?;
+        }
+        body.extend(state.surfaces.iter().zip(&next.surfaces).map(|(&state, &next)| Step::Swap(state, next)));
+        steps.push(match graph[id].trips {
+            Trips::Exactly(trips) => Step::Repeat { times: trips.div_ceil(length), steps: body },
+            _ => {
+                Step::IfMarked { surfaces: vec![state.surfaces[0]], region: fragment.region, again: true, steps: body }
+            }
+        });
+        self.free.extend(next.surfaces);
+
+        let used = slots.iter().enumerate().filter_map(|(index, &(_, result))| Some((index + 1, result?)));
+        let (kept, results): (Vec<usize>, Vec<Value>) = used.unzip();
+        Ok((state.only(&kept), results))
+    }
+}
+
+fn running_flag(graph: &mut Graph, running: Value, marks: bool) -> Value {
+    let zero = graph.int(0);
+    if marks { marked(graph, running, zero) } else { running }
+}
+
+/// Builds the fragment that takes the loop up to `length` iterations on.
+struct Round<'a> {
+    id: LoopId,
+    variables: &'a [Variable],
+    state: &'a Spill,
+    marks: bool,
+    length: u64,
+    region: Rect,
+    surfaces: Surfaces,
+    /// While the body is being copied outside any loop, whether the fragment is still in it.
+    running: Option<Value>,
+    /// The flag and the variables afterwards.
+    outcome: Vec<Value>,
+}
+
+impl Round<'_> {
+    fn fragment(mut self, whole: &Fragment, next: &Spill) -> Fragment {
+        let results = whole.schedule().slots(self.id).iter().filter_map(|&(_, result)| result).collect::<Vec<_>>();
+        let schedule = Schedule::new(&whole.graph, results);
+        let mut rewriter = Rewriter::new(&whole.graph, &schedule, Graph::default());
+        rewriter.block(&mut self, None);
+        let round =
+            Fragment { graph: rewriter.new, channels: vec![], targets: vec![], surfaces: self.surfaces, ..*whole };
+        next.writer(&round, &self.outcome)
+    }
+
+    /// Copies the body, and returns whether to go on and then the variables.
+    fn iteration(&mut self, rewriter: &mut Rewriter, values: &[Value]) -> Vec<Value> {
+        self.variables.iter().zip(values).for_each(|(variable, &value)| rewriter.bind(variable.carried, value));
+        rewriter.block(self, Some(self.id));
+        let old = [rewriter.old[self.id].again].into_iter().chain(self.variables.iter().map(|variable| variable.next));
+        old.map(|old| rewriter.get(old)).collect()
+    }
+}
+
+impl Rule for Round<'_> {
+    fn repeat(&mut self, rewriter: &mut Rewriter, id: LoopId) {
+        if id != self.id {
+            return rewriter.copy_loop(self, id);
+        }
+        let read = |slot| self.state.read(&mut rewriter.new, &mut self.surfaces, self.region, slot);
+        let mut before: Vec<Value> = (0..=self.variables.len()).map(read).collect();
+        if self.marks {
+            let byte = rewriter.new.bit_field(before[0], 0, 8);
+            before[0] = rewriter.new.binary_int(Binary::Eq, byte, MARK & 0xff);
+        }
+        let running = before[0];
+        self.outcome = if self.length == 1 {
+            self.running = Some(running);
+            let after = self.iteration(rewriter, &before[1..]);
+            after.into_iter().zip(before).map(|(after, before)| rewriter.new.select(running, after, before)).collect()
+        } else {
+            let (new, _) = rewriter.new.open_counted_loop(self.length);
+            rewriter.new.carry(new, running);
+            let carry = |(variable, &init): (&Variable, _)| {
+                rewriter.new.carry_within(new, init, rewriter.old.range(variable.carried))
+            };
+            let carried: Vec<Value> = self.variables.iter().zip(&before[1..]).map(carry).collect();
+            let after = self.iteration(rewriter, &carried);
+            rewriter.new.close_counted_loop(new, running, after[0], &after)
+        };
+        self.outcome[0] = running_flag(&mut rewriter.new, self.outcome[0], self.marks);
+    }
+
+    fn enter(&mut self, rewriter: &mut Rewriter, id: LoopId) -> Value {
+        let enter = rewriter.get(rewriter.old[id].enter);
+        self.running.map_or(enter, |running| rewriter.new.and(running, enter))
+    }
+}

@@ -1,0 +1,129 @@
+//! Makes stream kernels: pure functions from a work-item's ids to the new contents of its own elements.
+
+mod domain;
+mod elements;
+mod grid;
+mod longs;
+mod parts;
+mod precision;
+mod specialise;
+mod unroll;
+
+pub use grid::{Axis, Grid};
+pub use unroll::Unrolling;
+
+use super::Context;
+use super::assumptions::Assumptions;
+use crate::check::Checked;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{
+    Binary, Graph, Input, Interval, Op, ParamId, Query, Range, Schedule, Storage, Value, Width, bound_loops,
+};
+use crate::plan::Layout;
+
+/// The outputs of a launch that lie on one grid, and so can share fragments.
+#[derive(Clone, Debug)]
+pub struct Stream {
+    pub graph: Graph,
+    /// The cells of each output's element, one output after the other.
+    pub cells: Vec<Value>,
+    pub outputs: Vec<Output>,
+    pub grid: Grid,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Output {
+    /// An index into the launch's buffers.
+    pub buffer: usize,
+    /// The size of the cells that an element is made of.
+    pub cell: Width,
+}
+
+/// The launch as streams, or the reason why it would write where it must not.
+pub fn streams(checked: &Checked, assumptions: &Assumptions, context: &Context) -> Result<Vec<Stream>, Diagnostic> {
+    if context.launch.range.size.contains(&0) {
+        return Ok(vec![]);
+    }
+    let mut memories: Vec<Value> = checked.kernel.outputs.iter().map(|&(_, memory)| memory).collect();
+    let graph = specialise::specialise(checked, assumptions, context.launch, &mut memories);
+    let mut graph = bound_loops(graph, &mut memories);
+    let written = domain::written_buffers(checked, assumptions, &mut graph, &memories, context)?;
+    let (graph, cells) = elements::to_cells(&graph, checked, &written, context.launch.range);
+
+    let mut streams: Vec<Stream> = vec![];
+    let bytes = |output: &Output| context.launch.buffers[output.buffer].bytes;
+    for (written, cells) in written.into_iter().zip(cells).filter(|(written, _)| !written.grid.is_empty()) {
+        match streams
+            .iter_mut()
+            .find(|stream| stream.grid == written.grid && bytes(&stream.outputs[0]) == bytes(&written.output))
+        {
+            Some(stream) => {
+                stream.outputs.push(written.output);
+                stream.cells.extend(cells);
+            }
+            None => {
+                streams.push(Stream { graph: graph.clone(), cells, outputs: vec![written.output], grid: written.grid })
+            }
+        }
+    }
+    streams.iter_mut().for_each(Stream::confine_ids);
+    Ok(streams)
+}
+
+impl Stream {
+    /// Copies the first argument to buffer 1.
+    pub fn copy(from: Layout, to: Layout) -> Stream {
+        let divides = |width: &Width| [from.bytes, from.row_bytes, to.row_bytes].iter().all(|n| n % width.bytes() == 0);
+        let cell = [Width::Word, Width::Short].into_iter().find(divides).unwrap_or(Width::Byte);
+        let ids = Interval::new(0, (to.bytes / cell.bytes()).max(1) - 1);
+        let mut graph = Graph::default();
+        let storage = Storage::Param(ParamId(0));
+        let (id, memory) = (graph.input_within(Axis::input(0), Range::Int(ids)), graph.input(Input::Memory(storage)));
+        let (offset, always) = (graph.binary_int(Binary::Mul, id, cell.bytes()), graph.bool(true));
+        let cells = vec![graph.load(storage, cell, memory, offset, always)];
+        let grid = Grid { base: 0, element: cell.bytes(), axes: vec![Axis { stride: cell.bytes().into(), ids }] };
+        Stream { graph, cells, outputs: vec![Output { buffer: 1, cell }], grid }
+    }
+
+    /// The stream with only 32-bit values, and with elements that a texel holds a whole number of.
+    pub fn prepared(&self, unrolling: Unrolling, context: &Context) -> Result<Stream, Diagnostic> {
+        let mut stream = self.clone();
+        if let Some((graph, mut cells)) = unroll::unroll(self, unrolling, context.profile) {
+            stream.graph = bound_loops(graph, &mut cells);
+            stream.cells = cells;
+        }
+        stream.graph = longs::lower_longs(stream.graph, &mut stream.cells);
+        precision::check(&stream, context.profile)?;
+        parts::fit_texels(&mut stream, context.profile);
+        Ok(stream)
+    }
+
+    pub fn has_loops(&self) -> bool {
+        self.schedule().loops(None).next().is_some()
+    }
+
+    pub fn schedule(&self) -> Schedule {
+        Schedule::new(&self.graph, self.cells.iter().copied())
+    }
+
+    /// Each output with its cells.
+    pub fn elements(&self) -> impl Iterator<Item = (Output, &[Value])> {
+        let mut rest = self.cells.as_slice();
+        self.outputs.iter().map(move |&output| {
+            let own;
+            (own, rest) = rest.split_at((self.grid.element / output.cell.bytes()) as usize);
+            (output, own)
+        })
+    }
+
+    /// Only the work-items on the grid matter, and for them most guards are true.
+    fn confine_ids(&mut self) {
+        let graph = self.graph.replace(&mut self.cells, |rewriter, old| match rewriter.old[old].op {
+            Op::Input(input @ Input::WorkItem(Query::GlobalId, axis)) => {
+                Some(rewriter.new.ranged(input, self.grid.axes[usize::from(axis)].ids))
+            }
+            _ => None,
+        });
+        self.graph = bound_loops(graph, &mut self.cells);
+    }
+}
