@@ -1,6 +1,7 @@
 //! Runs OpenCL C kernels as OpenGL ES 2.0 fragment shaders.
 
 pub mod diagnostic;
+pub mod front;
 pub mod check;
 pub mod ir;
 pub mod plan;

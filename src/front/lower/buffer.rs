@@ -1,0 +1,82 @@
+//! Loads and stores of what lives in textures: buffers, images and constant tables.
+
+use super::bytes;
+use super::leaf::{Field, Kind, Leaf};
+use super::memory::Place;
+use super::{Lowering, Result};
+use crate::front::tree::VariableId;
+use crate::front::types::Scalar;
+use crate::ir::{Binary, Input, Node, Op, ParamId, Storage, Table, TableId, Value};
+
+impl Lowering<'_> {
+    /// `condition` says whether the place lies in this storage.
+    pub(super) fn load_storage(&mut self, storage: Storage, place: &Place, condition: Value) -> Result<Vec<Leaf>> {
+        let memory = match storage {
+            Storage::Param(param) => self.slots[param.index()].number(),
+            _ => self.graph.input(Input::Memory(storage)),
+        };
+        let guard = self.guard_and(condition);
+        let load = |field: &Field| {
+            let (scalar, is_packed) = self.in_storage(place, *field)?;
+            Ok(Leaf::Number(bytes::gather(&mut self.graph, scalar, is_packed, |graph, at, width| {
+                let offset = graph.binary_int(Binary::Add, place.pointer.offset, field.offset + at);
+                graph.load(storage, width, memory, offset, guard)
+            })))
+        };
+        place.fields.iter().map(load).collect()
+    }
+
+    pub(super) fn store_buffer(
+        &mut self,
+        param: ParamId,
+        place: &Place,
+        leaves: &[Leaf],
+        condition: Value,
+    ) -> Result<()> {
+        let (mut memory, guard) = (self.slots[param.index()].number(), self.guard_and(condition));
+        for (&field, leaf) in place.fields.iter().zip(leaves) {
+            let (scalar, is_packed) = self.in_storage(place, field)?;
+            for (at, width, bits) in bytes::scatter(&mut self.graph, scalar, is_packed, leaf.number()) {
+                let offset = self.graph.binary_int(Binary::Add, place.pointer.offset, field.offset + at);
+                let store = Op::Store { storage: Storage::Param(param), width, object: place.size };
+                memory = self.graph.add(Node::new(store, &[memory, offset, bits, guard]));
+            }
+        }
+        self.slots[param.index()] = Leaf::Number(memory);
+        Ok(())
+    }
+
+    /// A field's type, and whether it may be unaligned.
+    fn in_storage(&self, place: &Place, field: Field) -> Result<(Scalar, bool)> {
+        match field.kind {
+            Kind::Number(scalar) => Ok((scalar, field.is_packed || self.origins.get(place.pointer.origin).is_packed)),
+            Kind::Pointer => Err(self.no_addresses("a pointer cannot be kept in a buffer")),
+        }
+    }
+
+    /// The table that holds a constant variable, unless some of it has no bytes, as a pointer has none.
+    pub(super) fn table(&mut self, variable: VariableId, fields: &[Field], leaves: &[Leaf]) -> Option<TableId> {
+        if let Some(&known) = self.table_ids.get(&variable) {
+            return known;
+        }
+        let mut bytes = vec![0; self.tree.types.size(self.tree[variable].ty) as usize];
+        let filled = fields.iter().zip(leaves).try_for_each(|(field, leaf)| {
+            let Kind::Number(scalar) = field.kind else { return None };
+            let bits = bytes::to_bits(&mut self.graph, scalar, leaf.number());
+            let own = &mut bytes[field.offset as usize..field.end() as usize];
+            own.copy_from_slice(&self.graph.as_const(bits)?.to_le_bytes()[..own.len()]);
+            Some(())
+        });
+        let id = filled.map(|()| {
+            self.tables.push(Table { name: self.tree[variable].name.as_deref().unwrap_or("table").to_owned(), bytes });
+            TableId(self.tables.len() as u32 - 1)
+        });
+        *self.table_ids.entry(variable).or_insert(id)
+    }
+
+    /// The memory of each buffer that has been stored to.
+    pub(super) fn outputs(&self) -> Vec<(ParamId, Value)> {
+        let memories = (0..).map(ParamId).zip(self.slots[..self.memories].iter().map(|leaf| leaf.number()));
+        memories.filter(|&(_, memory)| !matches!(self.graph[memory].op, Op::Input(_))).collect()
+    }
+}

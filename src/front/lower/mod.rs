@@ -1,0 +1,177 @@
+//! Lowers a kernel to the IR by running it symbolically.
+//!
+//! The state is a stack of slots, each holding the IR value of one scalar of a private variable. Calls are inlined.
+//! Both arms of a branch run, and their states meet in selects. What cannot be undone by a select (a load, a store, a
+//! loop) is guarded by the whole condition under which the source reaches it.
+
+mod arithmetic;
+mod buffer;
+mod builtin;
+mod bytes;
+mod call;
+mod expression;
+mod flow;
+mod leaf;
+mod loops;
+mod memory;
+mod pointer;
+mod signature;
+mod statement;
+mod variable;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use self::flow::{Level, Region};
+use self::leaf::{Field, Leaf};
+use self::loops::Changes;
+use self::pointer::Origins;
+use super::limits;
+use super::tree::{ExprId, FunctionId, StmtId, Tree, VariableId};
+use super::types::Type;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{self, Graph, Hazard, TableId};
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// More of one kind would only lengthen the refusal.
+const HAZARDS_OF_A_KIND: usize = 8;
+
+pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool) -> Result<ir::Kernel> {
+    let function = &tree[kernel];
+    let mut lowering = Lowering::new(tree);
+    let (params, arguments) = lowering.signature(function)?;
+    lowering.at(function.span);
+    lowering.inline(kernel, arguments)?;
+    Ok(ir::Kernel {
+        name: function.name.to_string(),
+        span: function.span,
+        params,
+        outputs: lowering.outputs(),
+        tables: lowering.tables,
+        graph: lowering.graph,
+        hazards: lowering.hazards,
+        required_group_size: function.required_group_size,
+        fast_math,
+    })
+}
+
+/// The value of a constant integer expression. The IR folds it, just as it would in a kernel.
+pub fn evaluate(tree: &Tree, expression: ExprId) -> Option<i128> {
+    let mut lowering = Lowering::new(tree);
+    let value = lowering.scalar(expression).ok()?;
+    Some(tree[expression].ty.element()?.wrap(lowering.graph.as_const(value)?.into()))
+}
+
+struct Lowering<'a> {
+    tree: &'a Tree,
+    graph: Graph,
+    tables: Vec<ir::Table>,
+    hazards: Vec<(Hazard, Span)>,
+
+    /// The memory behind each parameter of the kernel, and then the scalars of the private variables.
+    slots: Vec<Leaf>,
+    /// How many slots hold memory.
+    memories: usize,
+    /// The private variables in scope with their first slots, in the order of the slots.
+    live: Vec<(VariableId, usize)>,
+    first_slots: FxHashMap<VariableId, usize>,
+    /// The contents of the constant variables that have been read.
+    constants: FxHashMap<VariableId, Rc<[Leaf]>>,
+    table_ids: FxHashMap<VariableId, Option<TableId>>,
+    origins: Origins,
+    layouts: FxHashMap<Type, Rc<[Field]>>,
+
+    /// The conditions under which the current code runs, outermost first.
+    path: Vec<Level>,
+    /// The constructs that a jump can leave, outermost first.
+    regions: Vec<Region>,
+    /// The function being inlined, and the calls that led to it.
+    function: Option<FunctionId>,
+    calls: Vec<ExprId>,
+    /// What `Old` stands for in each open `Update`.
+    olds: Vec<Vec<Leaf>>,
+    /// What each loop was last seen to change, by the calls that led to it.
+    loop_changes: FxHashMap<(StmtId, Vec<ExprId>), Changes>,
+
+    /// The place in the program that is being lowered. Inside the library, that is the program's call.
+    span: Span,
+    depth: usize,
+    steps: usize,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(tree: &'a Tree) -> Lowering<'a> {
+        let mut graph = Graph::default();
+        Lowering {
+            tree,
+            path: vec![Level::always(&mut graph)],
+            graph,
+            tables: Vec::new(),
+            hazards: Vec::new(),
+            slots: Vec::new(),
+            memories: 0,
+            live: Vec::new(),
+            first_slots: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            table_ids: FxHashMap::default(),
+            origins: Origins::default(),
+            layouts: FxHashMap::default(),
+            regions: Vec::new(),
+            function: None,
+            calls: Vec::new(),
+            olds: Vec::new(),
+            loop_changes: FxHashMap::default(),
+            span: Span::default(),
+            depth: 0,
+            steps: 0,
+        }
+    }
+
+    fn is_in_library(&self) -> bool {
+        self.function.is_some_and(|function| self.tree[function].is_library)
+    }
+
+    /// Says where the nodes and errors that follow come from.
+    fn at(&mut self, span: Span) {
+        if !self.is_in_library() {
+            self.span = span;
+            self.graph.set_span(span);
+        }
+    }
+
+    fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(self.span, message)
+    }
+
+    fn hazard(&mut self, hazard: Hazard, span: Span) {
+        let count = self.hazards.iter().filter(|known| known.0 == hazard).count();
+        if count < HAZARDS_OF_A_KIND && !self.hazards.contains(&(hazard, span)) {
+            self.hazards.push((hazard, span));
+        }
+    }
+
+    /// Counts work against the limits.
+    fn spend(&mut self, steps: usize) -> Result<()> {
+        self.steps += steps;
+        if self.steps > limits::LOWERING_STEPS || self.graph.len() > limits::NODES {
+            let error = self.error("the kernel is too large once its calls are inlined");
+            return Err(error.label("the limit was reached here").help("use loops, or split it into several kernels"));
+        }
+        Ok(())
+    }
+
+    /// Lowers something that may hold more of its own kind.
+    fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= limits::EXPRESSION_DEPTH {
+            let message = format!("operators and calls are nested more than {} deep", limits::EXPRESSION_DEPTH);
+            return Err(self.error(message).help("keep partial results in variables"));
+        }
+        self.spend(1)?;
+        self.depth += 1;
+        let lowered = limits::with_stack(|| lower(self));
+        self.depth -= 1;
+        lowered
+    }
+}

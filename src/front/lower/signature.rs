@@ -1,0 +1,90 @@
+//! A kernel's parameters: how the host sees them, and their values when the kernel starts.
+
+use super::leaf::{Field, Kind, Leaf};
+use super::pointer::{Object, Pointer};
+use super::{Lowering, Result, bytes};
+use crate::front::tree::Function;
+use crate::front::types::{Scalar, Space, Type};
+use crate::ir::{self, AddressSpace, DataType, Hazard, Input, Param, ParamId, ParamKind, Storage};
+
+impl Lowering<'_> {
+    pub(super) fn signature(&mut self, kernel: &Function) -> Result<(Vec<Param>, Vec<Vec<Leaf>>)> {
+        let (mut params, mut arguments) = (Vec::new(), Vec::new());
+        for (id, &variable) in (0..).map(ParamId).zip(&kernel.parameters) {
+            let variable = &self.tree[variable];
+            self.at(variable.span);
+            let kind = self.param_kind(variable.ty)?;
+            arguments.push(match kind {
+                ParamKind::Value(_) | ParamKind::Sampler => self.by_value(id, variable.ty)?,
+                ParamKind::Buffer { space: AddressSpace::Local, .. } => {
+                    self.hazard(Hazard::LocalMemory, variable.span);
+                    vec![Leaf::Pointer(Pointer::null(&mut self.graph))]
+                }
+                ParamKind::Buffer { .. } | ParamKind::Image { .. } => {
+                    vec![Leaf::Pointer(self.pointer_to(Object::Param(id)))]
+                }
+            });
+            self.slots.push(Leaf::Number(self.graph.input(Input::Memory(Storage::Param(id)))));
+            let name = variable.name.as_ref().map_or_else(|| format!("arg{}", id.0), |name| name.to_string());
+            params.push(Param { name, kind, span: variable.span });
+        }
+        self.memories = params.len();
+        Ok((params, arguments))
+    }
+
+    fn param_kind(&self, ty: Type) -> Result<ParamKind> {
+        Ok(match (ty, self.tree.types.pointee(ty)) {
+            (_, Some((element, qualifiers))) => {
+                let space = match qualifiers.space {
+                    Space::Constant => AddressSpace::Constant,
+                    Space::Local => AddressSpace::Local,
+                    Space::Global | Space::Private => AddressSpace::Global,
+                };
+                ParamKind::Buffer { element: self.data_type(element)?, space, is_const: qualifiers.is_const }
+            }
+            (Type::Image { writable }, _) => ParamKind::Image { writable },
+            (Type::OtherImage(_), _) => {
+                let error = self.error(format!("`{}` is not supported", self.tree.types.name(ty)));
+                return Err(error.help("use `image2d_t` or a buffer"));
+            }
+            (Type::Sampler, _) => ParamKind::Sampler,
+            _ => ParamKind::Value(self.data_type(ty)?),
+        })
+    }
+
+    fn data_type(&self, ty: Type) -> Result<DataType> {
+        self.check_not_double(ty)?;
+        let components = ty.number().and_then(|(scalar, lanes)| Some((host_scalar(scalar)?, lanes)));
+        Ok(DataType { name: self.tree.types.name(ty), size: self.tree.types.size(ty), components })
+    }
+
+    fn by_value(&mut self, param: ParamId, ty: Type) -> Result<Vec<Leaf>> {
+        let fields = self.fields(ty)?;
+        let read = |field: &Field| {
+            let Kind::Number(scalar) = field.kind else {
+                return Err(self.no_addresses("a struct that is passed to a kernel cannot hold a pointer"));
+            };
+            self.spend(1)?;
+            Ok(Leaf::Number(bytes::gather(&mut self.graph, scalar, field.is_packed, |graph, at, width| {
+                graph.input(Input::Argument { param, offset: field.offset + at, width })
+            })))
+        };
+        fields.iter().map(read).collect()
+    }
+}
+
+fn host_scalar(scalar: Scalar) -> Option<ir::Scalar> {
+    Some(match scalar {
+        Scalar::Char => ir::Scalar::Char,
+        Scalar::Uchar => ir::Scalar::Uchar,
+        Scalar::Short => ir::Scalar::Short,
+        Scalar::Ushort => ir::Scalar::Ushort,
+        Scalar::Int => ir::Scalar::Int,
+        Scalar::Uint => ir::Scalar::Uint,
+        Scalar::Long => ir::Scalar::Long,
+        Scalar::Ulong => ir::Scalar::Ulong,
+        Scalar::Half => ir::Scalar::Half,
+        Scalar::Float => ir::Scalar::Float,
+        Scalar::Bool | Scalar::Double => return None,
+    })
+}

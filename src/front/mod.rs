@@ -1,0 +1,59 @@
+//! The front end: from OpenCL C 1.2 to the IR.
+//!
+//! `preprocess` makes tokens, `parse` makes a typed tree of them, and `lower` runs each kernel of the tree
+//! symbolically to build its graph. Most built-ins are OpenCL C themselves, in `library`.
+
+mod library;
+mod limits;
+mod log;
+mod lower;
+mod options;
+mod parse;
+mod preprocess;
+#[cfg(test)]
+mod tests;
+mod token;
+mod tree;
+mod types;
+
+use self::log::Log;
+pub use self::options::{Options, OptionsError};
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Sources};
+use crate::ir;
+
+/// A program that is valid OpenCL C.
+#[derive(Debug)]
+pub struct Module {
+    pub sources: Sources,
+    pub warnings: Vec<Diagnostic>,
+    /// Each kernel by name, in the order of the source. One that reaches something that no shader can do, such as
+    /// `double` or recursion, has its errors instead.
+    pub kernels: Vec<(String, Result<ir::Kernel, Vec<Diagnostic>>)>,
+}
+
+/// Compiles a program. Messages call the source `name`, and `#include "..."` looks beside that path.
+pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options) -> Result<Module, Diagnostics> {
+    let (mut sources, mut log) = (Sources::default(), Log::default());
+    let text = String::from_utf8_lossy(source.as_ref());
+    let tokens = preprocess::preprocess(&[(name, &text)], options, &mut sources, &mut log);
+    // After a fault in preprocessing, the tokens are not what the author meant, and errors in them would mislead.
+    let tree = if log.has_errors() { None } else { Some(parse::parse(&tokens, options.fast_relaxed_math, &mut log)) };
+
+    let mut diagnostics = log.diagnostics;
+    let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
+    if options.hide_warnings {
+        diagnostics.retain(is_error);
+    }
+    if options.warnings_are_errors {
+        diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
+    }
+    let Some(tree) = tree.filter(|_| !diagnostics.iter().any(is_error)) else {
+        return Err(Diagnostics::new(&sources, &diagnostics));
+    };
+
+    let lower = |&kernel| {
+        let lowered = lower::lower_kernel(&tree, kernel, options.fast_relaxed_math);
+        (tree[kernel].name.to_string(), lowered.map_err(|error| vec![error]))
+    };
+    Ok(Module { sources, warnings: diagnostics, kernels: tree.kernels.iter().map(lower).collect() })
+}

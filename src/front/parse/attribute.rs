@@ -1,0 +1,94 @@
+//! `__attribute__((...))`. Those that bear on layout, overloading or launches are kept, and hints are skipped.
+
+use super::{Parser, Result};
+use crate::diagnostic::Diagnostic;
+
+/// What `aligned` gives without an argument: the alignment of `long16`.
+const LARGEST_ALIGNMENT: u32 = 128;
+
+#[derive(Clone, Copy, Default)]
+pub struct Attributes {
+    /// 0 if none is asked for.
+    pub align: u32,
+    pub is_packed: bool,
+    pub is_overloadable: bool,
+    pub required_group_size: Option<[u32; 3]>,
+}
+
+impl Parser<'_> {
+    pub(super) fn is_at_attribute(&self) -> bool {
+        self.cursor.is("__attribute__") || self.cursor.is("__attribute")
+    }
+
+    /// attributes = { "__attribute__" "(" "(" [ attribute ] { "," [ attribute ] } ")" ")" }
+    pub(super) fn attributes(&mut self, attributes: &mut Attributes) -> Result<()> {
+        while self.is_at_attribute() {
+            self.cursor.advance();
+            self.cursor.expect("(")?;
+            self.cursor.expect("(")?;
+            while !self.cursor.eat(")") {
+                if !self.cursor.eat(",") {
+                    self.nested(|parser| parser.attribute(attributes))?;
+                }
+            }
+            self.cursor.expect(")")?;
+        }
+        Ok(())
+    }
+
+    /// attribute = name [ "(" arguments ")" ]
+    fn attribute(&mut self, attributes: &mut Attributes) -> Result<()> {
+        if !self.cursor.peek().is_identifier() {
+            return Err(self.cursor.expected("an attribute"));
+        }
+        let name = self.cursor.advance();
+        let invalid = |rule: &str| Diagnostic::error(name.span, format!("`{}` {rule}", name.text));
+        match name.text.trim_matches('_') {
+            "packed" => attributes.is_packed = true,
+            "overloadable" => attributes.is_overloadable = true,
+            "aligned" if !self.cursor.is("(") => attributes.align = LARGEST_ALIGNMENT,
+            "aligned" => match self.attribute_arguments()?[..] {
+                [align] if align.is_power_of_two() && align <= 1 << 16 => {
+                    attributes.align = attributes.align.max(align)
+                }
+                _ => return Err(invalid("takes a power of two, up to 65536")),
+            },
+            "reqd_work_group_size" => match self.attribute_arguments()?[..] {
+                [x, y, z] if x.min(y).min(z) > 0 => attributes.required_group_size = Some([x, y, z]),
+                _ => return Err(invalid("takes three sizes")),
+            },
+            "ext_vector_type" | "vector_size" | "mode" | "address_space" | "cleanup" => {
+                return Err(invalid("is not an attribute of OpenCL C"));
+            }
+            "endian"
+            | "opencl_unroll_hint"
+            | "vec_type_hint"
+            | "work_group_size_hint"
+            | "always_inline"
+            | "noinline"
+            | "const"
+            | "pure"
+            | "unused"
+            | "used"
+            | "nosvm"
+            | "fallthrough" => self.skip_arguments(),
+            _ => {
+                self.warn(name.span, format!("the attribute `{}` is ignored", name.text));
+                self.skip_arguments();
+            }
+        }
+        Ok(())
+    }
+
+    /// An argument that does not fit in 32 bits is given as 0, which no attribute takes.
+    fn attribute_arguments(&mut self) -> Result<Vec<u32>> {
+        self.cursor.expect("(")?;
+        self.list_until(")", |parser| Ok(parser.integer_constant()?.try_into().unwrap_or(0)))
+    }
+
+    fn skip_arguments(&mut self) {
+        if self.cursor.is("(") {
+            self.cursor.skip_group();
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Declarations of variables and typedefs, in a file or in a block.
+
+use super::declarator::Declarator;
+use super::scope::Symbol;
+use super::specifier::{Qualified, Specifiers, StorageClass};
+use super::{Mode, Parser, Result};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::front::token::Token;
+use crate::front::tree::{ExprKind, Stmt, StmtId, Variable, VariableId};
+use crate::front::types::{Qualifiers, Space, Type};
+
+impl<'a> Parser<'a> {
+    /// external-declaration = ";" | declaration | specifiers declarator block
+    pub(super) fn external_declaration(&mut self) -> Result<()> {
+        if !self.cursor.eat(";") {
+            self.declaration()?;
+        }
+        Ok(())
+    }
+
+    /// declaration = specifiers [ declarator [ "=" initialiser ] { "," declarator [ "=" initialiser ] } ] ";"
+    ///
+    /// Returns the statements that initialise its private variables.
+    pub(super) fn declaration(&mut self) -> Result<Vec<StmtId>> {
+        let specifiers = self.specifiers()?;
+        let mut statements = Vec::new();
+        if self.cursor.eat(";") {
+            return Ok(statements);
+        }
+        loop {
+            let declarator = self.declarator(&specifiers)?;
+            let name = self.declared_name(&declarator)?;
+            if specifiers.storage == Some(StorageClass::Typedef) {
+                self.typedef(name, &declarator)?;
+            } else if declarator.parameters.is_some() {
+                let function = self.declare_function(name, &specifiers, &declarator)?;
+                if self.cursor.is("{") && self.context.function.is_none() {
+                    self.define_function(function, name, &declarator)?;
+                    return Ok(statements);
+                }
+            } else {
+                statements.extend(self.variable(name, &specifiers, declarator.qualified)?);
+            }
+            if !self.cursor.eat(",") {
+                self.cursor.expect(";")?;
+                return Ok(statements);
+            }
+        }
+    }
+
+    fn typedef(&mut self, name: &Token, declarator: &Declarator) -> Result<()> {
+        if declarator.parameters.is_some() {
+            return Err(Diagnostic::error(name.span, "OpenCL C has no pointers to functions"));
+        }
+        let mut qualified = declarator.qualified;
+        if declarator.attributes.align > 0 {
+            qualified.align = declarator.attributes.align;
+        }
+        if let Type::Record(id) = qualified.ty {
+            self.tree.types.record_mut(id).name.get_or_insert_with(|| name.text.to_string());
+        }
+        self.declare(name, Symbol::Typedef(qualified))
+    }
+
+    fn variable(&mut self, name: &Token, specifiers: &Specifiers, mut qualified: Qualified) -> Result<Option<StmtId>> {
+        let refuse = |message: &str| Err(Diagnostic::error(name.span, message));
+        if specifiers.is_kernel {
+            return refuse("only a function can be a `kernel`");
+        }
+        if matches!(qualified.ty, Type::Image { .. } | Type::OtherImage(_)) {
+            return refuse("an image can only be a parameter");
+        }
+        let outlives_calls = self.context.function.is_none() || specifiers.storage.is_some();
+        let is_const = qualified.qualifiers.is_const || qualified.ty == Type::Sampler;
+        match qualified.qualifiers.space {
+            Space::Constant => {}
+            Space::Private if outlives_calls && is_const => qualified.qualifiers = Qualifiers::CONSTANT,
+            _ if outlives_calls => return refuse("a variable that outlives a call must be `constant`"),
+            Space::Global => return refuse("only a pointer's target can be `global`"),
+            Space::Local if self.cursor.is("=") => return refuse("a `local` variable cannot have an initialiser"),
+            Space::Private | Space::Local => {}
+        }
+
+        let is_extern = specifiers.storage == Some(StorageClass::Extern);
+        let variable = self.declare_variable(name, qualified, is_extern)?;
+        if !self.cursor.eat("=") {
+            if qualified.qualifiers.space == Space::Constant && !is_extern {
+                return refuse("a `constant` variable needs an initialiser");
+            }
+            return if is_extern { Ok(None) } else { self.complete(qualified.ty, name.span).map(|_| None) };
+        }
+        self.initialise(variable)?;
+        if qualified.qualifiers.space == Space::Constant {
+            return Ok(None);
+        }
+        let span = self.cursor.span_from(name.span);
+        let initialise = self.place(ExprKind::Initialise(variable), self.tree[variable].ty, qualified.qualifiers, span);
+        Ok(Some(self.tree.add_statement(Stmt::Expr(initialise))))
+    }
+
+    /// Declares a variable, or finds the one that an `extern` declaration shares with its definition.
+    fn declare_variable(&mut self, name: &Token, qualified: Qualified, is_extern: bool) -> Result<VariableId> {
+        let symbols = &self.context.scopes.symbols;
+        let earlier = if is_extern { symbols.get(&name.text) } else { symbols.get_here(&name.text) };
+        if let Some(&Symbol::Variable(earlier)) = earlier {
+            let element = |ty| self.tree.types.array(ty).map(|array| array.element);
+            let Variable { ty, qualifiers, initialiser, .. } = &self.tree[earlier];
+            let is_open = self.tree.types.layout(*ty).is_none() || self.tree.types.layout(qualified.ty).is_none();
+            let agrees =
+                *ty == qualified.ty || (is_open && element(*ty).is_some() && element(*ty) == element(qualified.ty));
+            if agrees && qualifiers.space == Space::Constant && (initialiser.is_none() || !self.cursor.is("=")) {
+                if self.tree.types.layout(*ty).is_none() {
+                    self.tree[earlier].ty = qualified.ty;
+                }
+                return Ok(earlier);
+            }
+        }
+        let variable = self.new_variable(Some(name), name.span, qualified);
+        self.add_to_block(variable);
+        self.declare(name, Symbol::Variable(variable))?;
+        Ok(variable)
+    }
+
+    pub(super) fn new_variable(&mut self, name: Option<&Token>, span: Span, qualified: Qualified) -> VariableId {
+        let is_shown = self.context.mode == Mode::Program || qualified.qualifiers.space == Space::Constant;
+        let name = name.filter(|_| is_shown).map(|name| name.text.clone());
+        let Qualified { ty, qualifiers, .. } = qualified;
+        self.tree.add_variable(Variable { name, span, ty, qualifiers, initialiser: None, is_constant: false })
+    }
+
+    /// A variable without a name that lives as long as the innermost block, or as the program outside any.
+    pub(super) fn temporary(&mut self, mut qualified: Qualified, span: Span) -> VariableId {
+        if self.context.function.is_none() {
+            qualified.qualifiers = Qualifiers::CONSTANT;
+        }
+        let variable = self.new_variable(None, span, qualified);
+        self.add_to_block(variable);
+        variable
+    }
+
+    fn add_to_block(&mut self, variable: VariableId) {
+        let block = self.context.scopes.variables.last_mut();
+        if let Some(block) = block.filter(|_| self.tree[variable].qualifiers.space == Space::Private) {
+            block.push(variable);
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Initialisers, with C99's designators and the braces that it lets a program leave out.
+
+use super::{Parser, Result};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::front::limits;
+use crate::front::token::TokenKind;
+use crate::front::tree::{ExprId, VariableId};
+use crate::front::types::{Scalar, Space, Type};
+
+/// Values by byte offset.
+type Parts = Vec<(u32, ExprId)>;
+
+/// An array or record that is being filled.
+#[derive(Clone, Copy)]
+struct Position {
+    ty: Type,
+    offset: u32,
+    /// The element or member that comes next.
+    index: u64,
+}
+
+impl Position {
+    fn start(ty: Type, offset: u32) -> Position {
+        Position { ty, offset, index: 0 }
+    }
+}
+
+impl Parser<'_> {
+    /// Parses a variable's initialiser, which also gives an array without a length its own.
+    pub(super) fn initialise(&mut self, variable: VariableId) -> Result<()> {
+        let (ty, span) = (self.tree[variable].ty, self.tree[variable].span);
+        let open_array = self.tree.types.array(ty).filter(|array| array.length.is_none());
+        if open_array.is_none() {
+            self.complete(ty, span)?;
+        }
+        let mut parts = Vec::new();
+        let length = self.initialiser(ty, 0, &mut parts)?;
+        if let Some(array) = open_array {
+            self.tree[variable].ty = self.array_type(array.element, Some(length.max(1)), span)?;
+        }
+        self.set_initialiser(variable, parts)
+    }
+
+    pub(super) fn set_initialiser(&mut self, variable: VariableId, parts: Parts) -> Result<()> {
+        let varying = parts.iter().find(|part| !self.tree[part.1].is_constant).map(|part| self.span(part.1));
+        let variable = &mut self.tree[variable];
+        if let Some(span) = varying.filter(|_| variable.qualifiers.space == Space::Constant) {
+            return Err(Diagnostic::error(span, "a `constant` variable must be initialised with constants"));
+        }
+        variable.is_constant = variable.qualifiers.is_const && varying.is_none();
+        variable.initialiser = Some(parts);
+        Ok(())
+    }
+
+    /// initialiser = assignment-expression | "{" [ item { "," item } [ "," ] ] "}"
+    ///
+    /// Returns how many elements it gives, if the type is an array.
+    fn initialiser(&mut self, ty: Type, offset: u32, parts: &mut Parts) -> Result<u64> {
+        if self.is_string_for(ty) {
+            return self.string_initialiser(ty, offset, parts);
+        }
+        let start = self.cursor.peek().span;
+        if !self.cursor.eat("{") {
+            let value = self.assignment()?;
+            parts.push((offset, self.assigned(value, ty)?));
+            return Ok(1);
+        }
+
+        let mut length = 0;
+        if ty.is_vector() {
+            let mut components = Vec::new();
+            self.items(|parser| parser.assignment().map(|component| components.push(component)))?;
+            if !components.is_empty() {
+                parts.push((offset, self.vector(ty, components, self.cursor.span_from(start))?));
+            }
+        } else if ty.is_aggregate() && !self.is_string_for(ty) {
+            let mut path = vec![Position::start(ty, offset)];
+            self.items(|parser| {
+                parser.item(&mut path, parts)?;
+                length = length.max(path[0].index + u64::from(path.len() > 1));
+                Ok(())
+            })?;
+        } else {
+            self.items(|parser| {
+                if length > 0 {
+                    return Err(parser.too_many(ty));
+                }
+                length = parser.initialiser(ty, offset, parts)?;
+                Ok(())
+            })?;
+        }
+        Ok(length)
+    }
+
+    fn items(&mut self, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        while !self.cursor.eat("}") {
+            self.nested(&mut item)?;
+            if !self.cursor.is("}") && !self.cursor.eat(",") {
+                return Err(self.cursor.expected("`,` or `}`"));
+            }
+        }
+        Ok(())
+    }
+
+    /// item = [ designator { designator } "=" ] initialiser
+    ///
+    /// `path` leads from the aggregate whose braces these are, through those whose braces were left out.
+    fn item(&mut self, path: &mut Vec<Position>, parts: &mut Parts) -> Result<()> {
+        let is_designated = self.cursor.is(".") || self.cursor.is("[");
+        if is_designated {
+            self.designators(path)?;
+        }
+        let (mut ty, mut offset) = loop {
+            match self.part(path[path.len() - 1]) {
+                Some(part) => break part,
+                None if path.len() == 1 => return Err(self.too_many(path[0].ty)),
+                None => {
+                    path.pop();
+                    self.step(path);
+                }
+            }
+        };
+
+        if self.cursor.is("{") {
+            if is_designated {
+                let replaced = offset..offset + self.tree.types.size(ty);
+                parts.retain(|part| !replaced.contains(&part.0));
+            }
+            self.initialiser(ty, offset, parts)?;
+        } else {
+            let is_string = self.cursor.peek().kind == TokenKind::String;
+            let value = if is_string { None } else { Some(self.assignment()?) };
+            while ty.is_aggregate() && value.map_or(!self.is_string_for(ty), |value| self.ty(value) != ty) {
+                path.push(Position::start(ty, offset));
+                (ty, offset) = self.part(Position::start(ty, offset)).ok_or_else(|| self.too_many(ty))?;
+            }
+            match value {
+                Some(value) => parts.push((offset, self.assigned(value, ty)?)),
+                None => drop(self.initialiser(ty, offset, parts)?),
+            }
+        }
+        self.step(path);
+        Ok(())
+    }
+
+    /// designator = "." name | "[" constant-expression "]"
+    fn designators(&mut self, path: &mut Vec<Position>) -> Result<()> {
+        let mut inside = (path[0].ty, path[0].offset);
+        path.truncate(1);
+        let mut designated = Vec::new();
+        while !self.cursor.eat("=") {
+            let start = self.cursor.peek().span;
+            let indices: Option<Vec<u64>> = if self.cursor.eat("[") {
+                let index = u64::try_from(self.integer_constant()?).ok();
+                self.cursor.expect("]")?;
+                index.filter(|_| matches!(inside.0, Type::Array(_))).map(|index| vec![index])
+            } else {
+                self.cursor.expect(".")?;
+                let name = self.name()?;
+                let members = self.tree.types.find_member(inside.0, &name.text);
+                members.map(|members| members.iter().map(|member| member.0 as u64).collect())
+            };
+            let (span, outer) = (self.cursor.span_from(start), inside.0);
+            let absent = || Diagnostic::error(span, format!("`{}` has no such part", self.type_name(outer)));
+            for index in indices.ok_or_else(absent)? {
+                let position = Position { ty: inside.0, offset: inside.1, index };
+                inside = self.part(position).ok_or_else(absent)?;
+                designated.push(position);
+            }
+        }
+        *path = designated;
+        Ok(())
+    }
+
+    /// The type and offset of what comes next at a position, unless it is full.
+    fn part(&self, Position { ty, offset, index }: Position) -> Option<(Type, u32)> {
+        if let Type::Record(id) = ty {
+            let member = self.tree.types.record(id).members.get(usize::try_from(index).ok()?)?;
+            return Some((member.ty, offset + member.offset));
+        }
+        let array = self.tree.types.array(ty)?;
+        let size = self.tree.types.size(array.element);
+        let room = array.length.map_or(limits::TYPE_BYTES / u64::from(size), u64::from);
+        (index < room).then(|| (array.element, offset + index as u32 * size))
+    }
+
+    /// Moves past the part that was just filled. A union holds only one.
+    fn step(&self, path: &mut [Position]) {
+        if let Some(position) = path.last_mut() {
+            position.index = match position.ty {
+                Type::Record(id) if self.tree.types.record(id).is_union => u32::MAX.into(),
+                _ => position.index + 1,
+            };
+        }
+    }
+
+    fn too_many(&self, ty: Type) -> Diagnostic {
+        Diagnostic::error(self.cursor.peek().span, format!("too many values for `{}`", self.type_name(ty)))
+    }
+
+    fn is_string_for(&self, ty: Type) -> bool {
+        let element = self.tree.types.array(ty).map(|array| array.element);
+        self.cursor.peek().kind == TokenKind::String
+            && matches!(element, Some(Type::Number(Scalar::Char | Scalar::Uchar, 1)))
+    }
+
+    fn string_initialiser(&mut self, ty: Type, offset: u32, parts: &mut Parts) -> Result<u64> {
+        let too_long = self.too_many(ty);
+        let (bytes, span) = self.string()?;
+        let room = self.tree.types.layout(ty).map_or(limits::TYPE_BYTES, |layout| layout.size.into());
+        if bytes.len() as u64 > room {
+            return Err(too_long);
+        }
+        parts.extend(self.characters(&bytes, offset, span));
+        Ok(bytes.len() as u64 + 1)
+    }
+
+    pub(super) fn characters(&mut self, bytes: &[u8], offset: u32, span: Span) -> Parts {
+        let character = Type::Number(Scalar::Uchar, 1);
+        (offset..).zip(bytes).map(|(offset, &byte)| (offset, self.integer(byte.into(), character, span))).collect()
+    }
+}

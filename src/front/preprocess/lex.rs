@@ -1,0 +1,130 @@
+//! Splits a file into preprocessing tokens, after joining continued lines and dropping comments.
+
+use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::front::token::{Token, TokenKind};
+
+/// A token with what only the preprocessor needs to know about it.
+#[derive(Clone, Debug)]
+pub struct Lexeme {
+    pub token: Token,
+    pub starts_line: bool,
+    pub after_space: bool,
+    /// Set on a macro's name that was met inside that macro's own expansion.
+    pub never_expands: bool,
+}
+
+impl Lexeme {
+    pub fn new(kind: TokenKind, text: &str, span: Span) -> Lexeme {
+        let token = Token { kind, text: text.into(), span };
+        Lexeme { token, starts_line: false, after_space: false, never_expands: false }
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        self.token.is(text)
+    }
+}
+
+/// Reads the tokens of one file.
+pub struct Lexer {
+    file: FileId,
+    /// The file without its line continuations.
+    text: String,
+    /// For each continuation, where it was in `text` and how many bytes have been removed up to there.
+    joins: Vec<(usize, usize)>,
+    at: usize,
+}
+
+impl Lexer {
+    pub fn new(file: FileId, source: &str) -> Lexer {
+        let (mut text, mut joins) = (String::with_capacity(source.len()), Vec::new());
+        let mut rest = source;
+        while let Some((before, after)) = rest.split_once('\\') {
+            text.push_str(before);
+            let line_end = after.trim_start_matches([' ', '\t', '\r']);
+            if let Some(next_line) = line_end.strip_prefix('\n') {
+                rest = next_line;
+                joins.push((text.len(), source.len() - rest.len() - text.len()));
+            } else {
+                rest = after;
+                text.push('\\');
+            }
+        }
+        text.push_str(rest);
+        Lexer { file, text, joins, at: 0 }
+    }
+
+    /// The next token, or `None` at the end of the file.
+    pub fn next(&mut self) -> Result<Option<Lexeme>, Diagnostic> {
+        let previous_end = self.at;
+        let starts_line = self.skip_space()? || previous_end == 0;
+        let start = self.at;
+        let Some((kind, length)) = token_at(&self.text[start..]) else { return Ok(None) };
+        self.at += length;
+        let lexeme = Lexeme::new(kind, &self.text[start..self.at], self.span(start, self.at));
+        Ok(Some(Lexeme { starts_line, after_space: start > previous_end, ..lexeme }))
+    }
+
+    /// Returns whether a line ended.
+    fn skip_space(&mut self) -> Result<bool, Diagnostic> {
+        let mut line_ended = false;
+        loop {
+            let rest = &self.text[self.at..];
+            self.at += match rest.as_bytes() {
+                [b'\n' | b'\r', ..] => {
+                    line_ended = true;
+                    1
+                }
+                [b' ' | b'\t' | 0x0b | 0x0c | 0, ..] => 1,
+                // The byte-order mark.
+                [0xef, 0xbb, 0xbf, ..] => 3,
+                [b'/', b'/', ..] => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+                [b'/', b'*', ..] => match rest[2..].find("*/") {
+                    Some(length) => length + 4,
+                    None => return Err(Diagnostic::error(self.span(self.at, self.at + 2), "this comment never ends")),
+                },
+                _ => return Ok(line_ended),
+            };
+        }
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        let removed_before = |at: usize| self.joins[..self.joins.partition_point(|join| join.0 <= at)].last();
+        let original = |at: usize| at + removed_before(at).map_or(0, |join| join.1);
+        Span::new(self.file, original(start)..original(end - 1) + 1)
+    }
+}
+
+/// The kind and length of the token that `text` starts with.
+pub fn token_at(text: &str) -> Option<(TokenKind, usize)> {
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+    let bytes = text.as_bytes();
+    let punctuator = |length| (TokenKind::Punctuator, length);
+    Some(match *bytes {
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+            let continues =
+                |pair: &&[u8]| is_word(pair[1]) || matches!(pair, [_, b'.'] | [b'e' | b'E' | b'p' | b'P', b'+' | b'-']);
+            (TokenKind::Number, 1 + bytes.windows(2).take_while(continues).count())
+        }
+        [first, ..] if is_word(first) => (TokenKind::Identifier, bytes.iter().take_while(|&&b| is_word(b)).count()),
+        [b'"', ..] => quoted_length(bytes).map_or(punctuator(1), |length| (TokenKind::String, length)),
+        [b'\'', ..] => quoted_length(bytes).map_or(punctuator(1), |length| (TokenKind::Character, length)),
+        [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] | [b'.', b'.', b'.', ..] => punctuator(3),
+        [b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^', b'=', ..] => punctuator(2),
+        [first @ (b'<' | b'>' | b'+' | b'-' | b'&' | b'|' | b'#'), second, ..] if first == second => punctuator(2),
+        [b'-', b'>', ..] => punctuator(2),
+        _ => punctuator(text.chars().next()?.len_utf8()),
+    })
+}
+
+/// The length of a string or character literal, if it ends on its line.
+fn quoted_length(bytes: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += match *bytes.get(at)? {
+            b'\n' => return None,
+            b'\\' => 2,
+            byte if byte == bytes[0] => return Some(at + 1),
+            _ => 1,
+        };
+    }
+}
