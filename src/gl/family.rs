@@ -1,0 +1,68 @@
+//! What a renderer's name says about it.
+
+use crate::profile::Profile;
+
+/// A kind of renderer whose limits are known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Family {
+    Llvmpipe,
+    Softpipe,
+    /// One of the old GPUs that have a named profile.
+    Old(Profile),
+}
+
+/// Each profile, with the beginnings of words by which Mesa's and the vendors' drivers name its GPUs.
+const OLD_GPUS: [(&str, &[&str]); 8] = [
+    ("rv6xx", &["r600", "rv6", "rv7", "rs780", "rs880"]),
+    ("gc-nano", &["vivante"]),
+    ("vc4", &["vc4", "videocore iv"]),
+    ("mali400", &["mali400", "mali450", "mali-400", "mali-450", "mali-470"]),
+    ("sgx530", &["powervr sgx"]),
+    ("r300", &["ati r3", "ati rv3", "ati r4", "ati rv4", "ati rs4", "ati rc4", "ati rs6", "ati rs7"]),
+    ("r500", &["ati r5", "ati rv5"]),
+    ("nv40", &["nv4", "nv6"]),
+];
+
+impl Family {
+    pub fn of(renderer: &str) -> Option<Family> {
+        let renderer = renderer.to_lowercase();
+        let names =
+            |word: &str| renderer.match_indices(word).any(|(at, _)| !renderer[..at].ends_with(char::is_alphanumeric));
+        if names("llvmpipe") {
+            Some(Family::Llvmpipe)
+        } else if names("softpipe") {
+            Some(Family::Softpipe)
+        } else {
+            let (profile, _) = OLD_GPUS.iter().find(|(_, words)| words.iter().any(|word| names(word)))?;
+            Profile::named(profile).map(Family::Old)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Family;
+    use crate::profile::Profile;
+
+    #[test]
+    fn old_gpus_are_known_by_their_drivers_names() {
+        for (renderer, profile) in [
+            ("AMD RV610 (DRM 2.50.0 / 6.1.0, LLVM 15.0.6)", Some("rv6xx")),
+            ("AMD RS780 (DRM 2.50.0)", Some("rv6xx")),
+            ("Vivante GC600 rev 4653", Some("gc-nano")),
+            ("VC4 V3D 2.1", Some("vc4")),
+            ("Mali400", Some("mali400")),
+            ("Mali-450 MP", Some("mali400")),
+            ("PowerVR SGX 530", Some("sgx530")),
+            ("ATI RV350", Some("r300")),
+            ("ATI R580", Some("r500")),
+            ("NV4B", Some("nv40")),
+            ("Mali-G52 (Panfrost)", None),
+            ("V3D 4.2", None),
+            ("NV134", None),
+            ("NVIDIA H100 80GB HBM3/PCIe/SSE2", None),
+        ] {
+            assert_eq!(Family::of(renderer), profile.and_then(Profile::named).map(Family::Old), "{renderer}");
+        }
+    }
+}

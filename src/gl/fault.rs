@@ -1,0 +1,39 @@
+//! The ways in which a driver fails.
+
+/// A failure of the OpenGL ES driver.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// No driver gave a context.
+    #[error(
+        "no OpenGL ES driver works here: {0}\nInstall your GPU's EGL and GLES driver, or Mesa, which also renders in \
+         software. On Debian and Ubuntu: apt-get install libegl1 libgles2 libgl1-mesa-dri"
+    )]
+    NoDriver(String),
+    /// No device has the index or name that was asked for.
+    #[error("there is no device `{wanted}`; the devices are: {known}")]
+    NoSuchDevice {
+        /// The index or name.
+        wanted: String,
+        /// The indices and names that exist.
+        known: String,
+    },
+    /// The GPU has no room for a texture.
+    #[error("the GPU is out of memory")]
+    OutOfMemory,
+    /// The GPU was reset. Everything on the device is gone, and every later call on it fails.
+    #[error("the GPU was reset and this device's buffers are lost; open a new device")]
+    ContextLost,
+    /// The driver cannot draw into the textures that it was given.
+    #[error("the driver cannot render to a buffer's texture (framebuffer status {0:#06x})")]
+    IncompleteFramebuffer(u32),
+    /// The driver did not compile or link a shader. The text is the driver's log.
+    #[error("the driver refused a shader that fragcl made for this kernel: {0}")]
+    ShaderRefused(String),
+    /// The driver accepted a shader and then drew nothing with it, or drew with a stand-in.
+    #[error("the driver accepted a shader but does not run it; the kernel may be too large for this GPU")]
+    DrawSkipped,
+    /// Any other code from `glGetError`.
+    #[error("the driver reported OpenGL ES error {0:#06x}")]
+    Other(u32),
+}

@@ -1,0 +1,197 @@
+//! Works out a device's profile: from its queries, from its name, and for the rest by running small shaders.
+//!
+//! Precision is never taken from `glGetShaderPrecisionFormat`, which on Mesa says binary32 whatever the GPU.
+
+use std::rc::Rc;
+
+use super::family::Family;
+use super::{Context, Draw, Fault, NATIVE, Program, Texture};
+use crate::plan::Rect;
+use crate::profile::{Architecture, Dialect, Loops, Precision, Profile};
+
+/// The device's own profile. Without `run_probes`, what only a probe could show is taken to be in order.
+pub fn native_profile(context: &Rc<Context>, run_probes: bool) -> Result<Profile, Fault> {
+    let (reported, info) = (context.reported_profile()?, context.info());
+    let family = Family::of(&info.renderer);
+    let mut profile = match &family {
+        Some(Family::Llvmpipe) => return Ok(Profile { shared_loop_cap: Some(65535), ..reported }),
+        Some(Family::Softpipe) => return Ok(reported),
+        Some(Family::Old(limits)) => Profile { name: NATIVE, ..limits.narrowed_to(&reported) },
+        None if info.is_software => reported,
+        None if reported.dialect == Dialect::Es300 => Profile { work_per_draw: Some(5_000_000_000), ..reported },
+        None => cautious(reported),
+    };
+    if !run_probes {
+        return Ok(profile);
+    }
+
+    let arithmetic = Probe::new(context, &[PRELUDE, ARITHMETIC].concat())?;
+    // ES 3.0 promises binary32.
+    if family.is_none() && profile.dialect == Dialect::Es100 {
+        profile.precision = arithmetic.measure_precision()?;
+    }
+    (profile.exact_exp2, profile.special_values) = arithmetic.measure_functions(profile.precision)?;
+    // The counter of the loop probe needs 17 bits.
+    let loops_are_known = family.is_some() && info.version.contains("Mesa");
+    if !loops_are_known && profile.loops == Loops::Any && profile.precision != Precision::Fp16 {
+        measure_loops(context, &mut profile)?;
+    }
+    if family.is_none() && profile.dialect == Dialect::Es300 && !renders_words(context)? {
+        profile = Profile { dialect: Dialect::Es100, ..profile.clone() }.narrowed_to(&profile);
+    }
+    Ok(profile)
+}
+
+/// An unknown GPU that has only ES 2.0 is held to the smallest shaders of any that is known to be of use.
+fn cautious(reported: Profile) -> Profile {
+    Profile {
+        architecture: Architecture::Vec4,
+        instructions: Some(255),
+        registers: Some(18),
+        loops: Loops::Counted,
+        work_per_draw: Some(25_000_000),
+        ..reported
+    }
+}
+
+const VERTEX: &str = "
+attribute vec2 corner;
+varying float across;
+void main() {
+    across = corner.x;
+    gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
+}";
+
+const PRELUDE: &str = "
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
+precision mediump float;
+#endif
+varying float across;
+uniform vec4 u[3];";
+
+/// Every operand is a uniform of its own, so that the driver's compiler can fold nothing.
+const ARITHMETIC: &str = "
+void main() {
+    float one = u[0].x, also_one = u[0].y, two = u[0].z, zero = u[0].w;
+    float n = floor(across * u[1].y) + u[1].x;
+    float infinity = u[2].x * u[2].y, nan = infinity - u[2].z;
+    gl_FragColor = vec4(
+        float(one + u[1].z > also_one),
+        float(one + u[1].w > also_one),
+        float(exp2(n + one) == two * exp2(n)) * float(exp2(zero) == one),
+        float(infinity == u[2].z) - float(nan >= zero) - float(nan <= zero));
+}";
+
+const LOOP: &str = "
+void main() {
+    float count = 0.0;
+    while (count < u[0].x) count += u[0].y;
+    vec3 digits = floor(count * vec3(1.0, 1.0 / 256.0, 1.0 / 65536.0));
+    gl_FragColor = vec4(digits - 256.0 * vec3(digits.yz, 0.0), 0.0) / 255.0;
+}";
+
+/// A shader that draws one row of pixels.
+struct Probe<'a> {
+    context: &'a Rc<Context>,
+    program: Program,
+}
+
+impl<'a> Probe<'a> {
+    fn new(context: &'a Rc<Context>, fragment: &str) -> Result<Self, Fault> {
+        let program = Program::new(context, Dialect::Es100, [VERTEX, fragment], std::iter::empty())?;
+        Ok(Self { context, program })
+    }
+
+    fn run(&self, width: u32, uniforms: &[[f32; 4]]) -> Result<Vec<[u8; 4]>, Fault> {
+        let (target, row) = (Texture::new(self.context, Dialect::Es100, [width, 1])?, Rect::of_size([width, 1]));
+        let draw = Draw { viewport: row, scissor: row, mappings: &[], uniforms: bytemuck::cast_slice(uniforms) };
+        target.clear(row, 0)?;
+        self.program.draw(draw, std::iter::empty(), std::iter::once(&target))?;
+        let mut pixels = vec![[0; 4]; width as usize];
+        target.read(row, pixels.as_flattened_mut())?;
+        Ok(pixels)
+    }
+
+    /// One pixel for each normal exponent of a precision but the largest.
+    fn run_arithmetic(&self, precision: Precision) -> Result<Vec<[u8; 4]>, Fault> {
+        let largest = precision.arithmetic().max_exponent;
+        let (width, huge) = (2 * largest - 1, 2f32.powi(largest));
+        let epsilon = |precision: Precision| 0.5f32.powi(precision.arithmetic().mantissa_bits.cast_signed());
+        let exponents_and_steps =
+            [(1 - largest) as f32, width as f32, epsilon(Precision::Fp32), epsilon(Precision::Fp24)];
+        self.run(width.unsigned_abs(), &[[1.0, 1.0, 2.0, 0.0], exponents_and_steps, [huge, huge, f32::INFINITY, 0.0]])
+    }
+
+    fn measure_precision(&self) -> Result<Precision, Fault> {
+        Ok(match self.run_arithmetic(Precision::Fp16)?[0] {
+            [255, ..] => Precision::Fp32,
+            [_, 255, ..] => Precision::Fp24,
+            _ => Precision::Fp16,
+        })
+    }
+
+    /// Whether `exp2` is exact at integers, and whether there are infinities and NaN.
+    fn measure_functions(&self, precision: Precision) -> Result<(bool, bool), Fault> {
+        let pixels = self.run_arithmetic(precision)?;
+        Ok((pixels.iter().all(|pixel| pixel[2] == 255), pixels[0][3] == 255))
+    }
+}
+
+fn measure_loops(context: &Rc<Context>, profile: &mut Profile) -> Result<(), Fault> {
+    // Past the largest cap that any driver is known to have.
+    const ITERATIONS: u32 = 70_000;
+    let count = match Probe::new(context, &[PRELUDE, LOOP].concat()) {
+        Ok(probe) => u32::from_le_bytes(probe.run(1, &[[ITERATIONS as f32, 1.0, 0.0, 0.0]])?[0]),
+        Err(Fault::ShaderRefused(_)) => 0,
+        Err(fault) => return Err(fault),
+    };
+    match count {
+        ITERATIONS => {}
+        // Hardware counts each loop in a byte. A larger cap is a compiler's, and may be on all loops together.
+        1..=256 => profile.loop_cap = Some(count),
+        257..ITERATIONS => profile.shared_loop_cap = Some(count),
+        _ => profile.loops = Loops::Counted,
+    }
+    Ok(())
+}
+
+/// Whether RGBA32UI can be drawn to and read back, as ES 3.0 promises.
+fn renders_words(context: &Rc<Context>) -> Result<bool, Fault> {
+    const PATTERN: u8 = 0xa5;
+    let (pixel, mut bytes) = (Rect::of_size([1, 1]), [0; 16]);
+    let texture = Texture::new(context, Dialect::Es300, [1, 1]);
+    match texture.and_then(|texture| texture.clear(pixel, PATTERN).and_then(|()| texture.read(pixel, &mut bytes))) {
+        Ok(()) => Ok(bytes == [PATTERN; 16]),
+        Err(Fault::IncompleteFramebuffer(_) | Fault::Other(_)) => Ok(false),
+        Err(fault) => Err(fault),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{ARITHMETIC, PRELUDE, Probe, measure_loops, native_profile, renders_words};
+    use crate::gl::open;
+    use crate::profile::{Dialect, Precision, Profile};
+
+    #[test]
+    fn probes_agree_with_the_profile() {
+        let context = open(None, None).unwrap();
+        let profile = native_profile(&context, true).unwrap();
+        let arithmetic = Probe::new(&context, &[PRELUDE, ARITHMETIC].concat()).unwrap();
+        assert_eq!(arithmetic.measure_precision(), Ok(profile.precision));
+        assert_eq!(arithmetic.measure_functions(profile.precision), Ok((profile.exact_exp2, profile.special_values)));
+
+        let mut measured = Profile::GLES2;
+        measure_loops(&context, &mut measured).unwrap();
+        assert_eq!((measured.loop_cap, measured.shared_loop_cap), (profile.loop_cap, profile.shared_loop_cap));
+        assert!(profile.dialect == Dialect::Es100 || renders_words(&context).unwrap());
+
+        // On llvmpipe, `mediump` is real fp16.
+        if context.info().renderer.starts_with("llvmpipe") {
+            let short = Probe::new(&context, &[PRELUDE, ARITHMETIC].concat().replace("highp", "mediump")).unwrap();
+            assert_eq!(short.measure_precision(), Ok(Precision::Fp16));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Shader programs with the interface that a plan describes, and drawing with them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use glow::HasContext;
+
+use super::state::CORNER_LOCATION;
+use super::{Context, Fault, Texture};
+use crate::plan::Rect;
+use crate::profile::Dialect;
+
+/// A linked program.
+pub struct Program {
+    context: Rc<Context>,
+    name: glow::Program,
+    dialect: Dialect,
+    mappings: UniformArray,
+    uniforms: UniformArray,
+}
+
+/// An array of four-word vectors, and what it holds.
+#[derive(Default)]
+struct UniformArray {
+    location: Option<glow::UniformLocation>,
+    words: RefCell<Vec<u32>>,
+}
+
+impl UniformArray {
+    /// The location to write `words` to, unless it has them already.
+    fn update(&self, words: &[u32]) -> Option<&glow::UniformLocation> {
+        if *self.words.borrow() == words {
+            return None;
+        }
+        words.clone_into(&mut self.words.borrow_mut());
+        self.location.as_ref()
+    }
+}
+
+/// The state of one draw, besides its textures.
+#[derive(Clone, Copy)]
+pub struct Draw<'a> {
+    pub viewport: Rect,
+    /// The part of the viewport to draw. A draw of less than all of it is flushed, to be a job of its own.
+    pub scissor: Rect,
+    pub mappings: &'a [[f32; 4]],
+    /// Four words to a vector: floats in GLSL ES 1.00, `uint`s in 3.00.
+    pub uniforms: &'a [u32],
+}
+
+impl Program {
+    /// Compiles and links. The samplers get texture units in the order of their names.
+    pub fn new<'a>(
+        context: &Rc<Context>,
+        dialect: Dialect,
+        [vertex, fragment]: [&str; 2],
+        samplers: impl Iterator<Item = &'a str>,
+    ) -> Result<Self, Fault> {
+        let gl = context.current()?;
+        // SAFETY: the context is current, and every object that is passed to it is its own.
+        let linked = unsafe {
+            gl.create_program().map_err(|_| Fault::OutOfMemory).and_then(|name| {
+                let (mappings, uniforms) = Default::default();
+                let mut program = Self { context: Rc::clone(context), name, dialect, mappings, uniforms };
+                attach_shader(gl, name, glow::VERTEX_SHADER, vertex)?;
+                attach_shader(gl, name, glow::FRAGMENT_SHADER, fragment)?;
+                gl.bind_attrib_location(name, CORNER_LOCATION, "corner");
+                gl.link_program(name);
+                if !gl.get_program_link_status(name) {
+                    return Err(Fault::ShaderRefused(gl.get_program_info_log(name).trim().to_owned()));
+                }
+                program.mappings.location = gl.get_uniform_location(name, "mapping");
+                program.uniforms.location = gl.get_uniform_location(name, "u");
+                context.state.borrow_mut().use_program(gl, name);
+                for (unit, sampler) in (0..).zip(samplers) {
+                    gl.uniform_1_i32(gl.get_uniform_location(name, sampler).as_ref(), unit);
+                }
+                Ok(program)
+            })
+        };
+        context.check().and(linked)
+    }
+
+    /// Draws into `targets`, with `inputs` on the samplers in order.
+    pub fn draw<'a>(
+        &self,
+        draw: Draw<'_>,
+        inputs: impl Iterator<Item = &'a Texture>,
+        targets: impl ExactSizeIterator<Item = &'a Texture> + Clone,
+    ) -> Result<(), Fault> {
+        let gl = self.context.attach(targets)?;
+        // SAFETY: the context is current, glow passes each slice with its length, and the vertex buffer has a triangle.
+        unsafe {
+            let state = &mut *self.context.state.borrow_mut();
+            state.use_program(gl, self.name);
+            state.set_viewport(gl, draw.viewport);
+            state.set_scissor(gl, draw.scissor);
+            for (unit, input) in inputs.enumerate() {
+                state.bind(gl, unit, input.name);
+            }
+            let mappings = draw.mappings.as_flattened();
+            gl.uniform_4_f32_slice(self.mappings.update(bytemuck::cast_slice(mappings)), mappings);
+            let location = self.uniforms.update(draw.uniforms);
+            match self.dialect {
+                Dialect::Es100 => gl.uniform_4_f32_slice(location, bytemuck::cast_slice(draw.uniforms)),
+                Dialect::Es300 => gl.uniform_4_u32_slice(location, draw.uniforms),
+            }
+            gl.draw_arrays(glow::TRIANGLES, 0, 3);
+            if draw.scissor != draw.viewport {
+                gl.flush();
+            }
+        }
+        self.context.check().inspect_err(|_| {
+            self.mappings.words.take();
+            self.uniforms.words.take();
+        })
+    }
+}
+
+/// # Safety
+///
+/// The context must be current, and the program must be its own.
+unsafe fn attach_shader(gl: &glow::Context, program: glow::Program, stage: u32, source: &str) -> Result<(), Fault> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let shader = gl.create_shader(stage).map_err(|_| Fault::OutOfMemory)?;
+        gl.attach_shader(program, shader);
+        // From here it lives exactly as long as the program.
+        gl.delete_shader(shader);
+        gl.shader_source(shader, source);
+        gl.compile_shader(shader);
+        if gl.get_shader_compile_status(shader) {
+            return Ok(());
+        }
+        log::debug!("the driver refused this shader:\n{source}");
+        Err(Fault::ShaderRefused(gl.get_shader_info_log(shader).trim().to_owned()))
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        if let Ok(gl) = self.context.current() {
+            self.context.state.borrow_mut().forget_program(self.name);
+            // SAFETY: the context is current.
+            unsafe { gl.delete_program(self.name) };
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Textures, and moving bytes to, from and between them.
+
+use std::rc::Rc;
+
+use glow::{HasContext, PixelPackData, PixelUnpackData};
+
+use super::state::gl_rect;
+use super::{Context, Fault};
+use crate::plan::Rect;
+use crate::profile::Dialect;
+
+/// A 2D texture that is sampled by nearest texel and can be drawn to.
+pub struct Texture {
+    context: Rc<Context>,
+    pub(super) name: glow::Texture,
+    /// Decides the format.
+    dialect: Dialect,
+}
+
+/// A dialect's texels as GL's internal format, transfer format and component type.
+fn gl_format(dialect: Dialect) -> (u32, u32, u32) {
+    match dialect {
+        Dialect::Es100 => (glow::RGBA, glow::RGBA, glow::UNSIGNED_BYTE),
+        Dialect::Es300 => (glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT),
+    }
+}
+
+impl Texture {
+    /// A texture whose contents are undefined.
+    pub fn new(context: &Rc<Context>, dialect: Dialect, size: [u32; 2]) -> Result<Self, Fault> {
+        let gl = context.current()?;
+        // SAFETY: the context is current.
+        let name = unsafe { gl.create_texture() }.map_err(|_| Fault::OutOfMemory)?;
+        let texture = Self { context: Rc::clone(context), name, dialect };
+        let (internal, transfer, component) = gl_format(dialect);
+        let [width, height] = size.map(u32::cast_signed);
+        // SAFETY: the context is current, and no pixels are passed.
+        unsafe {
+            context.state.borrow_mut().edit(gl, name);
+            for (parameter, value) in [
+                (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
+                (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
+                (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+                (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+            ] {
+                gl.tex_parameter_i32(glow::TEXTURE_2D, parameter, value.cast_signed());
+            }
+            let none = PixelUnpackData::Slice(None);
+            gl.tex_image_2d(glow::TEXTURE_2D, 0, internal.cast_signed(), width, height, 0, transfer, component, none);
+        }
+        context.check().map(|()| texture)
+    }
+
+    /// Replaces a rectangle with `bytes`, row after row.
+    pub fn write(&self, rect: Rect, bytes: &[u8]) -> Result<(), Fault> {
+        assert_eq!(bytes.len() as u64, rect.area() * u64::from(self.dialect.texel_bytes()));
+        let gl = self.context.current()?;
+        let (_, transfer, component) = gl_format(self.dialect);
+        let [x, y, width, height] = gl_rect(rect);
+        let pixels = PixelUnpackData::Slice(Some(bytes));
+        // SAFETY: the context is current, and rows are not aligned, so GL reads exactly the length asserted above.
+        unsafe {
+            self.context.state.borrow_mut().edit(gl, self.name);
+            gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, transfer, component, pixels);
+        }
+        self.context.check()
+    }
+
+    /// Fills `bytes` from a rectangle, row after row, once the draws before have finished.
+    pub fn read(&self, rect: Rect, bytes: &mut [u8]) -> Result<(), Fault> {
+        assert_eq!(bytes.len() as u64, rect.area() * u64::from(self.dialect.texel_bytes()));
+        let gl = self.attach()?;
+        let (_, transfer, component) = gl_format(self.dialect);
+        let [x, y, width, height] = gl_rect(rect);
+        // SAFETY: the context is current, and rows are not aligned, so GL writes exactly the length asserted above.
+        unsafe { gl.read_pixels(x, y, width, height, transfer, component, PixelPackData::Slice(Some(bytes))) };
+        self.context.check_results()
+    }
+
+    /// Sets every byte of a rectangle to `byte`.
+    pub fn clear(&self, rect: Rect, byte: u8) -> Result<(), Fault> {
+        let gl = self.attach()?;
+        // SAFETY: the context is current, and the colour has the four values that GL reads.
+        unsafe {
+            self.context.state.borrow_mut().set_scissor(gl, rect);
+            match self.dialect {
+                Dialect::Es100 => {
+                    let level = f32::from(byte) / 255.0;
+                    gl.clear_color(level, level, level, level);
+                    gl.clear(glow::COLOR_BUFFER_BIT);
+                }
+                Dialect::Es300 => gl.clear_buffer_u32_slice(glow::COLOR, 0, &[u32::from_ne_bytes([byte; 4]); 4]),
+            }
+        }
+        self.context.check()
+    }
+
+    /// Copies a rectangle of another texture of the same format to the same place in this one.
+    pub fn copy_from(&self, source: &Texture, rect: Rect) -> Result<(), Fault> {
+        let gl = source.attach()?;
+        let [x, y, width, height] = gl_rect(rect);
+        // SAFETY: the context is current, and no host memory is involved.
+        unsafe {
+            self.context.state.borrow_mut().edit(gl, self.name);
+            gl.copy_tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, x, y, width, height);
+        }
+        self.context.check()
+    }
+
+    fn attach(&self) -> Result<&glow::Context, Fault> {
+        self.context.attach(std::iter::once(self))
+    }
+}
+
+impl Context {
+    /// Makes the context current, with these textures as the framebuffer.
+    pub(super) fn attach<'a>(
+        &self,
+        targets: impl ExactSizeIterator<Item = &'a Texture> + Clone,
+    ) -> Result<&glow::Context, Fault> {
+        let gl = self.current()?;
+        // SAFETY: the context is current.
+        let attached = unsafe { self.state.borrow_mut().attach(gl, targets.map(|texture| texture.name)) };
+        // An error flag, such as a lost context, says more than the status does.
+        attached.or_else(|fault| self.check().and(Err(fault))).map(|()| gl)
+    }
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        if let Ok(gl) = self.context.current() {
+            self.context.state.borrow_mut().forget_texture(self.name);
+            // SAFETY: the context is current.
+            unsafe { gl.delete_texture(self.name) };
+        }
+    }
+}
