@@ -1,0 +1,188 @@
+//! One launch: get a plan, put each buffer in the layout that it asks for, and run its steps.
+//!
+//! A launch that fails leaves each buffer as it was, or lost. It never leaves one partly written.
+
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+
+use super::programs::Program;
+use super::steps::Run;
+use super::storage::Contents;
+use super::transfer::Tiles;
+use super::{Executor, Failure, Storage};
+use crate::gl::Fault;
+use crate::ir::Width;
+use crate::plan::{Argument, Binding, BufferState, Launch, Layout, NdRange, Pass, Plan};
+use crate::translate::{self, Planner};
+
+/// What is kept from one run of a plan to the next.
+pub struct Prepared {
+    /// Holding the allocation keeps the addresses that are used as keys from being given to another plan.
+    plan: Weak<Plan>,
+    pub programs: FxHashMap<*const Pass, Rc<Program>>,
+    pub tables: Vec<Tiles>,
+}
+
+pub type PreparedPlans = FxHashMap<*const Plan, Prepared>;
+
+/// The plans that take a buffer from one layout to another.
+pub type Relayouts = FxHashMap<[Layout; 2], Arc<Plan>>;
+
+const MOST_RELAYOUTS: usize = 64;
+
+fn states(buffers: &[&mut Storage]) -> Vec<BufferState> {
+    buffers.iter().map(|storage| storage.state()).collect()
+}
+
+impl Executor {
+    /// The plan that `launch` would run. The arguments' views index `buffers`.
+    pub fn plan(
+        &mut self,
+        planner: &mut Planner,
+        range: NdRange,
+        arguments: &[Argument<'_>],
+        buffers: &[&mut Storage],
+    ) -> Result<Arc<Plan>, Failure> {
+        let mut peeks = Ok(());
+        let mut peek = |buffer: usize, offset: u32, width: Width| {
+            let mut word = [0; 4];
+            if offset.saturating_add(width.bytes()) <= buffers[buffer].state().bytes && peeks.is_ok() {
+                peeks = self.read(buffers[buffer], offset as usize, &mut word[..width.bytes() as usize]);
+            }
+            u32::from_le_bytes(word)
+        };
+        let plan = planner.plan(&Launch { range, arguments, buffers: &states(buffers) }, &mut peek);
+        peeks.and(plan.map_err(Failure::Refused))
+    }
+
+    pub fn launch(
+        &mut self,
+        planner: &mut Planner,
+        range: NdRange,
+        arguments: &[Argument<'_>],
+        buffers: &mut [&mut Storage],
+    ) -> Result<(), Failure> {
+        let mut first_fault = None;
+        loop {
+            // If no smaller plan exists, what the driver said is still the reason.
+            let plan = self.plan(planner, range, arguments, buffers);
+            let plan = plan.map_err(|failure| first_fault.take().map_or(failure, Failure::Driver))?;
+            match self.execute(&plan, range, arguments, buffers) {
+                Err(Failure::Driver(fault @ (Fault::DrawSkipped | Fault::ShaderRefused(_))))
+                    if planner.shrink()
+                        && !buffers.iter().any(|storage| matches!(storage.contents, Contents::Lost)) =>
+                {
+                    log::warn!("{fault}; trying smaller shaders");
+                    first_fault.get_or_insert(fault);
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    fn execute(
+        &mut self,
+        plan: &Arc<Plan>,
+        range: NdRange,
+        arguments: &[Argument<'_>],
+        buffers: &mut [&mut Storage],
+    ) -> Result<(), Failure> {
+        let launch = Launch { range, arguments, buffers: &states(buffers) };
+        let mut prepared = self.plans.remove(&Arc::as_ptr(plan)).unwrap_or_else(|| self.start_preparing(plan));
+        let mut changed = vec![false; buffers.len()];
+        let mut set_aside: Vec<Option<Contents>> = buffers.iter().map(|_| None).collect();
+
+        let mut attempt = || {
+            self.prepare(plan, &mut prepared)?;
+            for ((storage, binding), set_aside) in buffers.iter_mut().zip(&plan.bindings).zip(&mut set_aside) {
+                if let Some(binding) = binding {
+                    *set_aside = self.bind(storage, *binding)?;
+                }
+            }
+            Ok(Run::new(self, plan, &mut prepared, &launch, buffers, &mut changed).run_to_end()?)
+        };
+        let outcome = attempt();
+
+        for ((storage, set_aside), changed) in buffers.iter_mut().zip(set_aside).zip(changed) {
+            match (set_aside, outcome.is_ok()) {
+                (Some(old), true) => self.discard(old),
+                (Some(old), false) => self.replace(storage, old),
+                (None, false) if changed => self.release(storage),
+                (None, _) => {}
+            }
+        }
+        self.plans.insert(Arc::as_ptr(plan), prepared);
+        outcome
+    }
+
+    /// A new plan is the occasion to forget those that their planners have dropped.
+    fn start_preparing(&mut self, plan: &Arc<Plan>) -> Prepared {
+        for (_, dropped) in self.plans.extract_if(|_, prepared| prepared.plan.strong_count() == 0) {
+            self.pool.give_back(&mut *self.backend, dropped.tables.into_iter().flat_map(|tiles| tiles.textures));
+        }
+        Prepared { plan: Arc::downgrade(plan), programs: FxHashMap::default(), tables: Vec::new() }
+    }
+
+    /// Does what can fail before any buffer is touched.
+    fn prepare(&mut self, plan: &Plan, prepared: &mut Prepared) -> Result<(), Fault> {
+        for (layout, bytes) in &plan.tables[prepared.tables.len()..] {
+            let tiles =
+                Tiles::new(&mut *self.backend, &mut self.pool, *layout, |tiles, to| tiles.initialise(to, bytes));
+            prepared.tables.push(tiles?);
+        }
+        self.compile_certain_passes(&plan.steps, prepared)
+    }
+
+    /// Gives a buffer the layout of its binding. If that is without its contents, they are returned.
+    fn bind(&mut self, storage: &mut Storage, binding: Binding) -> Result<Option<Contents>, Failure> {
+        let Binding { layout, overwritten } = binding;
+        let (backend, pool) = (&mut *self.backend, &mut self.pool);
+        let tiles = match &storage.contents {
+            Contents::Resident(tiles) if tiles.layout == layout => return Ok(None),
+            _ if overwritten => {
+                let unwritten = Tiles::new(backend, pool, layout, |_, _| Ok(()))?;
+                return Ok(Some(std::mem::replace(&mut storage.contents, Contents::Resident(unwritten))));
+            }
+            Contents::Zeros => Tiles::new(backend, pool, layout, Tiles::clear)?,
+            Contents::Host(bytes) => Tiles::new(backend, pool, layout, |tiles, to| tiles.initialise(to, bytes))?,
+            Contents::Resident(tiles) => return self.change_layout(storage, tiles.layout, layout).map(|()| None),
+            Contents::Lost => return Err(Failure::Lost),
+        };
+        storage.contents = Contents::Resident(tiles);
+        Ok(None)
+    }
+
+    fn change_layout(&mut self, storage: &mut Storage, from: Layout, to: Layout) -> Result<(), Failure> {
+        log::debug!("changing a buffer's layout from {from:?} to {to:?}");
+        let Some(plan) = self.relayout_plan(from, to) else {
+            let bytes = self.read_to_vec(storage, 0..from.bytes as usize)?;
+            self.replace(storage, Contents::Host(bytes));
+            return self.bind(storage, Binding { layout: to, overwritten: false }).map(drop);
+        };
+        let mut copy = Storage::zeros(from.bytes as usize);
+        let range = NdRange { dimensions: 1, size: [1; 3], offset: [0; 3], local: None };
+        let copied = self.execute(&plan, range, &[], &mut [storage, &mut copy]);
+        // A plan with nothing to copy binds nothing.
+        let copied = copied.and_then(|()| self.bind(&mut copy, Binding { layout: to, overwritten: false }));
+        if copied.is_ok() {
+            std::mem::swap(&mut storage.contents, &mut copy.contents);
+        }
+        self.release(&mut copy);
+        copied.map(drop)
+    }
+
+    /// `None` if the device's shaders cannot do it, as when its floats are too short for the addresses.
+    fn relayout_plan(&mut self, from: Layout, to: Layout) -> Option<Arc<Plan>> {
+        if !self.relayouts.contains_key(&[from, to]) {
+            if self.relayouts.len() == MOST_RELAYOUTS {
+                self.relayouts.clear();
+            }
+            let plan = translate::relayout(from, to, &self.profile);
+            let plan = plan.inspect_err(|refusal| log::debug!("going through the host: {}", refusal.message));
+            self.relayouts.insert([from, to], Arc::new(plan.ok()?));
+        }
+        self.relayouts.get(&[from, to]).cloned()
+    }
+}

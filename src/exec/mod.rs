@@ -1,0 +1,98 @@
+//! The executor: keeps buffers in textures, and carries out plans on a [`Backend`].
+
+mod backend;
+mod launch;
+mod pool;
+mod programs;
+mod reference;
+mod steps;
+mod storage;
+mod transfer;
+
+pub use backend::{Backend, GlBackend};
+pub use programs::Shader;
+pub use reference::ReferenceBackend;
+pub use storage::Storage;
+
+use self::launch::{PreparedPlans, Relayouts};
+use self::pool::Pool;
+use self::programs::Programs;
+use crate::diagnostic::Diagnostic;
+use crate::gl::Fault;
+use crate::profile::Profile;
+
+/// Why the executor stopped.
+#[derive(Debug)]
+pub enum Failure {
+    Driver(Fault),
+    /// The translator refused the launch.
+    Refused(Diagnostic),
+    /// A buffer's contents went with an earlier failure.
+    Lost,
+    OutOfHostMemory,
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Failure::Driver(fault)
+    }
+}
+
+/// What a device has done so far, and the memory that it holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Shader programs compiled for kernels.
+    pub shader_compiles: usize,
+    /// Passes drawn, each repeat counted.
+    pub draws: usize,
+    /// Textures made.
+    pub texture_allocations: usize,
+    /// The bytes of all textures, those in the pool included.
+    pub gpu_bytes: usize,
+    /// The bytes of textures that are kept only for reuse.
+    pub pooled_bytes: usize,
+    /// The most that `gpu_bytes` has been.
+    pub peak_gpu_bytes: usize,
+}
+
+pub struct Executor {
+    profile: Profile,
+    backend: Box<dyn Backend>,
+    pool: Pool,
+    programs: Programs,
+    plans: PreparedPlans,
+    relayouts: Relayouts,
+    /// Whether each new program must show that it draws.
+    proves_programs: bool,
+    draws: usize,
+}
+
+impl Executor {
+    pub fn new(backend: Box<dyn Backend>, profile: Profile, proves_programs: bool) -> Self {
+        Executor {
+            pool: Pool::new(profile.dialect.texel_bytes()),
+            programs: Programs::default(),
+            plans: PreparedPlans::default(),
+            relayouts: Relayouts::default(),
+            draws: 0,
+            profile,
+            backend,
+            proves_programs,
+        }
+    }
+
+    /// Waits for every draw.
+    pub fn finish(&mut self) -> Result<(), Fault> {
+        self.backend.finish()
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        Statistics { shader_compiles: self.programs.compiles(), draws: self.draws, ..self.pool.statistics() }
+    }
+
+    /// The shaders in the program cache, oldest first.
+    pub fn shaders(&self) -> Vec<Shader> {
+        self.programs.shaders()
+    }
+}

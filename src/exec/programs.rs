@@ -1,0 +1,83 @@
+//! Compiled programs, found by their shaders' text: plans for different launches often share them.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::backend::{Backend, ProgramId};
+use crate::gl::Fault;
+use crate::plan::{Cost, Pass};
+
+/// How many programs are kept when no plan uses them.
+const MOST_IDLE: usize = 128;
+
+/// The GLSL of one pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shader {
+    /// The vertex shader's source.
+    pub vertex: String,
+    /// The fragment shader's source.
+    pub fragment: String,
+    /// What the fragment shader is expected to need.
+    pub cost: Cost,
+}
+
+impl From<&Pass> for Shader {
+    fn from(pass: &Pass) -> Self {
+        Shader { vertex: pass.vertex.clone(), fragment: pass.fragment.clone(), cost: pass.cost }
+    }
+}
+
+pub struct Program {
+    pub id: ProgramId,
+    /// Whether it has been seen to draw.
+    pub is_proven: Cell<bool>,
+    cost: Cost,
+}
+
+#[derive(Default)]
+pub struct Programs {
+    by_text: FxHashMap<[String; 2], Rc<Program>>,
+    compiles: usize,
+}
+
+impl Programs {
+    pub fn compiles(&self) -> usize {
+        self.compiles
+    }
+
+    pub fn shaders(&self) -> Vec<Shader> {
+        let mut entries: Vec<_> = self.by_text.iter().collect();
+        entries.sort_by_key(|(_, program)| program.id);
+        let shader = |([vertex, fragment], cost): ([String; 2], Cost)| Shader { vertex, fragment, cost };
+        entries.into_iter().map(|(text, program)| shader((text.clone(), program.cost))).collect()
+    }
+
+    pub fn get(&mut self, backend: &mut dyn Backend, pass: &Pass) -> Result<Rc<Program>, Fault> {
+        let text = [pass.vertex.clone(), pass.fragment.clone()];
+        if let Some(program) = self.by_text.get(&text) {
+            return Ok(Rc::clone(program));
+        }
+        self.evict(backend);
+        let id = ProgramId(self.compiles);
+        log::debug!("compiling shader {} ({:?})", id.0, pass.cost);
+        log::trace!("\n{}\n{}", pass.vertex, pass.fragment);
+        backend.create_program(id, pass)?;
+        self.compiles += 1;
+        let program = Rc::new(Program { id, is_proven: Cell::new(false), cost: pass.cost });
+        self.by_text.insert(text, Rc::clone(&program));
+        Ok(program)
+    }
+
+    /// Deletes the oldest of the programs that no plan uses.
+    fn evict(&mut self, backend: &mut dyn Backend) {
+        let idle = self.by_text.values().filter(|program| Rc::strong_count(program) == 1);
+        let mut idle: Vec<ProgramId> = idle.map(|program| program.id).collect();
+        idle.sort_unstable();
+        idle.truncate(idle.len().saturating_sub(MOST_IDLE));
+        self.by_text.retain(|_, program| idle.binary_search(&program.id).is_err());
+        idle.into_iter().for_each(|id| backend.delete_program(id));
+    }
+}

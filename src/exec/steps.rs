@@ -1,0 +1,164 @@
+//! Carries out a plan's steps, once its buffers have their layouts.
+
+use std::rc::Rc;
+
+use super::backend::{Job, TextureId};
+use super::launch::Prepared;
+use super::pool::Texture;
+use super::programs::Program;
+use super::storage::Contents;
+use super::transfer::BAND_BYTES;
+use super::{Executor, Storage};
+use crate::gl::Fault;
+use crate::plan::{Launch, MARK, Pass, Plan, Rect, Step, Surface};
+
+impl Executor {
+    /// Compiles the passes that always run. The others usually never do, and wait until they are needed.
+    pub(super) fn compile_certain_passes(&mut self, steps: &[Step], prepared: &mut Prepared) -> Result<(), Fault> {
+        steps.iter().try_for_each(|step| match step {
+            Step::Draw(pass) => self.program(pass, prepared).map(drop),
+            Step::Repeat { steps, .. } => self.compile_certain_passes(steps, prepared),
+            Step::Copy { .. } | Step::Swap(..) | Step::IfMarked { .. } => Ok(()),
+        })
+    }
+
+    fn program(&mut self, pass: &Pass, prepared: &mut Prepared) -> Result<Rc<Program>, Fault> {
+        if let Some(program) = prepared.programs.get(&std::ptr::from_ref(pass)) {
+            return Ok(Rc::clone(program));
+        }
+        let program = self.programs.get(&mut *self.backend, pass)?;
+        prepared.programs.insert(pass, Rc::clone(&program));
+        Ok(program)
+    }
+
+    /// Reads the region back in bands. That takes no longer than drawing it would on the drivers that cap loops.
+    fn has_mark(&mut self, texture: TextureId, region: Rect) -> Result<bool, Fault> {
+        let words_per_texel = self.profile.dialect.texel_bytes() / 4;
+        let row_words = region.width * words_per_texel;
+        let band_rows = BAND_BYTES.div_ceil(4 * row_words);
+        let mut words = Vec::<u32>::new();
+        for top in (0..region.height).step_by(band_rows as usize) {
+            let band = Rect { y: region.y + top, height: band_rows.min(region.height - top), ..region };
+            words.resize((row_words * band.height) as usize, 0);
+            self.backend.read(texture, band, bytemuck::cast_slice_mut(&mut words))?;
+            // The first test is vectorised, and nearly always settles it.
+            let mark = MARK.to_le();
+            if words.contains(&mark) && words.iter().step_by(words_per_texel as usize).any(|&word| word == mark) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// A plan that is being run.
+pub struct Run<'a, 'storage> {
+    executor: &'a mut Executor,
+    plan: &'a Plan,
+    prepared: &'a mut Prepared,
+    launch: &'a Launch<'a>,
+    buffers: &'a mut [&'storage mut Storage],
+    /// Which of the buffers a step has written to.
+    changed: &'a mut [bool],
+    /// Each is taken from the pool when a step first uses it.
+    temporaries: Vec<Option<Texture>>,
+}
+
+impl<'a, 'storage> Run<'a, 'storage> {
+    pub fn new(
+        executor: &'a mut Executor,
+        plan: &'a Plan,
+        prepared: &'a mut Prepared,
+        launch: &'a Launch<'a>,
+        buffers: &'a mut [&'storage mut Storage],
+        changed: &'a mut [bool],
+    ) -> Self {
+        let temporaries = plan.temporaries.iter().map(|_| None).collect();
+        Run { executor, plan, prepared, launch, buffers, changed, temporaries }
+    }
+
+    pub fn run_to_end(mut self) -> Result<(), Fault> {
+        let outcome = self.steps(&self.plan.steps);
+        self.executor.pool.give_back(&mut *self.executor.backend, self.temporaries.into_iter().flatten());
+        outcome
+    }
+
+    fn steps(&mut self, steps: &[Step]) -> Result<(), Fault> {
+        steps.iter().try_for_each(|step| self.step(step))
+    }
+
+    fn step(&mut self, step: &Step) -> Result<(), Fault> {
+        match *step {
+            Step::Draw(ref pass) => self.draw(pass),
+            Step::Copy { from, to, region } => {
+                let ids = (self.texture(from, None)?.id, self.texture(to, Some(region))?.id);
+                self.note_change(to);
+                self.executor.backend.copy(ids.0, ids.1, region)
+            }
+            Step::Swap(first, second) => {
+                let ids = (self.texture(first, None)?.id, self.texture(second, None)?.id);
+                (self.texture(second, None)?.id, self.texture(first, None)?.id) = ids;
+                self.note_change(first);
+                self.note_change(second);
+                Ok(())
+            }
+            Step::Repeat { times, ref steps } => (0..times).try_for_each(|_| self.steps(steps)),
+            Step::IfMarked { surface, region, again, ref steps } => loop {
+                let id = self.texture(surface, None)?.id;
+                if !self.executor.has_mark(id, region)? {
+                    return Ok(());
+                }
+                self.steps(steps)?;
+                if !again {
+                    return Ok(());
+                }
+            },
+        }
+    }
+
+    fn draw(&mut self, pass: &Pass) -> Result<(), Fault> {
+        let program = self.executor.program(pass, self.prepared)?;
+        let inputs = pass.samplers.iter().map(|sampled| (sampled.surface, None));
+        let uses = inputs.chain(pass.targets.iter().map(|&target| (target, Some(pass.region))));
+        let ids =
+            uses.map(|(surface, written)| Ok(self.texture(surface, written)?.id)).collect::<Result<Vec<_>, Fault>>()?;
+        let (inputs, targets) = ids.split_at(pass.samplers.len());
+        let job = Job { pass, program: program.id, uniforms: &pass.uniforms(self.launch), inputs, targets };
+        if self.executor.proves_programs && !program.is_proven.get() {
+            self.executor.backend.prove(job)?;
+            program.is_proven.set(true);
+        }
+        pass.targets.iter().for_each(|&target| self.note_change(target));
+        self.executor.draws += 1;
+        self.executor.backend.draw(job)
+    }
+
+    fn note_change(&mut self, surface: Surface) {
+        if let Surface::Buffer { buffer, .. } = surface {
+            self.changed[buffer] = true;
+        }
+    }
+
+    /// A surface's texture, of which the caller is about to write `written`.
+    fn texture(&mut self, surface: Surface, written: Option<Rect>) -> Result<&mut Texture, Fault> {
+        Ok(match surface {
+            Surface::Buffer { buffer, tile } => match &mut self.buffers[buffer].contents {
+                Contents::Resident(tiles) => &mut tiles.textures[tile as usize],
+                _ => unreachable!("a plan binds every buffer that its steps use"),
+            },
+            Surface::Table(index) => &mut self.prepared.tables[index].textures[0],
+            Surface::Temporary(index) => match &mut self.temporaries[index] {
+                Some(texture) => texture,
+                unused => {
+                    let backend = &mut *self.executor.backend;
+                    let texture = unused.insert(self.executor.pool.take(backend, self.plan.temporaries[index])?);
+                    // A swap may make it part of a buffer, where nothing of its last owner may show.
+                    if written != Some(texture.bounds()) {
+                        backend.clear(texture.id, texture.bounds())?;
+                    }
+                    texture
+                }
+            },
+        })
+    }
+}
