@@ -1,9 +1,48 @@
-//! Runs OpenCL C kernels as OpenGL ES 2.0 fragment shaders.
+//! Runs OpenCL C kernels as OpenGL ES 2.0 fragment shaders, on GPUs that have no compute shaders.
+//!
+//! ```
+//! use fragcl::{Device, Program};
+//!
+//! const SOURCE: &str = "
+//!     kernel void saxpy(float a, global const float *x, global float *y) {
+//!         size_t i = get_global_id(0);
+//!         y[i] = a * x[i] + y[i];
+//!     }";
+//!
+//! let device = Device::new()?;
+//! let saxpy = Program::compile(SOURCE)?.kernel("saxpy")?;
+//! let x = device.upload(&[1.0f32, 2.0, 3.0])?;
+//! let mut y = device.upload(&[10.0f32, 20.0, 30.0])?;
+//! device.run(&saxpy, x.len(), (2.0f32, &x, &mut y))?;
+//! assert_eq!(y.to_vec()?, [12.0, 24.0, 36.0]);
+//! # Ok::<(), fragcl::Error>(())
+//! ```
+//!
+//! A kernel may read anywhere, but each work-item writes only its own elements. Any other kernel is refused, with an
+//! error at its line. Start at [`Program`] and [`Device`].
 
-pub mod diagnostic;
-pub mod front;
+mod api;
 pub mod check;
+pub mod diagnostic;
+mod exec;
+pub mod front;
+mod gl;
 pub mod ir;
 pub mod plan;
 pub mod profile;
 pub mod translate;
+
+pub use {bytemuck, half};
+
+pub use crate::api::{
+    AddressMode, Argument, Arguments, Buffer, ChannelOrder, ChannelType, Device, DeviceOptions, Error, Filter, Image,
+    ImageFormat, Kernel, Program, Range, RawBuffer, Result, Sampler,
+};
+pub use crate::check::Level;
+pub use crate::diagnostic::{Diagnostics, Location, Report, Severity};
+pub use crate::exec::{Shader, Statistics};
+pub use crate::front::{Options as BuildOptions, OptionsError};
+pub use crate::gl::{DeviceInfo, Fault, Interceptor};
+pub use crate::ir::{AddressSpace, Arithmetic, DataType, Param, ParamKind, Scalar};
+pub use crate::plan::{Cost, MAX_BUFFER_BYTES};
+pub use crate::profile::{Architecture, Dialect, Loops, Precision, Profile};

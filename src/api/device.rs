@@ -1,0 +1,194 @@
+//! A device: where buffers live and kernels run.
+
+use std::cell::{RefCell, RefMut};
+use std::fmt;
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+
+use super::argument::Bound;
+use super::program::Accepted;
+use super::{Arguments, DeviceOptions, Error, Kernel, Range, Result};
+use crate::exec::{Executor, Failure, GlBackend, ReferenceBackend, Shader, Statistics, Storage};
+use crate::gl::{self, DeviceInfo};
+use crate::ir::Arithmetic;
+use crate::plan::{self, NdRange};
+use crate::profile::Profile;
+use crate::translate::Planner;
+
+/// A GPU, or software that stands in for one.
+///
+/// A device and its buffers stay on the thread that opened it. Clones share it, and a thread may have several. Each
+/// call leaves the device's own GL context current on the thread.
+#[derive(Clone)]
+pub struct Device(Rc<Shared>);
+
+struct Shared {
+    info: DeviceInfo,
+    profile: Profile,
+    executor: RefCell<Executor>,
+    /// The `Weak` keeps a kernel's address from being given to another while it is a key.
+    planners: RefCell<FxHashMap<*const Accepted, (Weak<Accepted>, Planner)>>,
+}
+
+impl Device {
+    /// Opens the device that `FRAGCL_DEVICE` names, or else the first: hardware if there is any.
+    pub fn new() -> Result<Device> {
+        Device::open(&DeviceOptions::default())
+    }
+
+    /// Like [`Device::new`], but held to a named profile, so that it runs the shaders that such a GPU would get.
+    pub fn with_profile(name: &str) -> Result<Device> {
+        Device::open(&DeviceOptions { profile: Some(name.into()), ..DeviceOptions::default() })
+    }
+
+    /// Opens a device.
+    pub fn open(options: &DeviceOptions) -> Result<Device> {
+        let named = options.named_profile()?;
+        Device::on(gl::open(options.device.as_deref(), options.interceptor.as_ref())?, named.as_ref(), options)
+    }
+
+    /// Opens every device, hardware first. `options.device` plays no part.
+    pub fn all(options: &DeviceOptions) -> Result<Vec<Device>> {
+        let named = options.named_profile()?;
+        let contexts = gl::open_all(options.interceptor.as_ref())?;
+        contexts.into_iter().map(|context| Device::on(context, named.as_ref(), options)).collect()
+    }
+
+    fn on(context: Rc<gl::Context>, named: Option<&Profile>, options: &DeviceOptions) -> Result<Device> {
+        let native = gl::native_profile(&context, !options.trust_driver)?;
+        let native = Profile { reduced_precision: options.reduced_precision, ..native };
+        let profile = named.map_or(native.clone(), |named| named.narrowed_to(&native));
+        let info = context.info().clone();
+        log::info!(
+            "opened {} ({}){}",
+            info.renderer,
+            info.version,
+            if info.is_software { ", in software" } else { "" }
+        );
+        log::debug!("{profile:?}");
+        let backend = Box::new(GlBackend::new(context, profile.dialect));
+        Ok(Device::over(Executor::new(backend, profile.clone(), !options.trust_driver), info, profile))
+    }
+
+    /// A device with no GPU and no driver. It makes the plans that a GPU with this profile would get, and runs them
+    /// slowly in an interpreter with the given arithmetic. It is for tests, and for [`Device::translate`].
+    pub fn reference(profile: Profile, arithmetic: Arithmetic) -> Device {
+        let (renderer, vendor, version) = ("interpreter".into(), "fragcl".into(), env!("CARGO_PKG_VERSION").into());
+        let backend = Box::new(ReferenceBackend::new(profile.dialect, arithmetic));
+        let info = DeviceInfo { renderer, vendor, version, is_software: true };
+        Device::over(Executor::new(backend, profile.clone(), false), info, profile)
+    }
+
+    fn over(executor: Executor, info: DeviceInfo, profile: Profile) -> Device {
+        Device(Rc::new(Shared { info, profile, executor: RefCell::new(executor), planners: RefCell::default() }))
+    }
+
+    /// The driver's names, and whether it is software.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.0.info
+    }
+
+    /// The limits that kernels are translated for.
+    pub fn profile(&self) -> &Profile {
+        &self.0.profile
+    }
+
+    /// Counts of the work done and the memory held.
+    pub fn statistics(&self) -> Statistics {
+        self.executor().statistics()
+    }
+
+    /// The shaders that the device has compiled and still holds, oldest first.
+    pub fn shaders(&self) -> Vec<Shader> {
+        self.executor().shaders()
+    }
+
+    /// Launches a kernel. It may return before the GPU is done; reading a buffer waits.
+    ///
+    /// `arguments` is a tuple such as `(2.0f32, &x, &mut y)`, or a list of [`Argument`](super::Argument)s. If the
+    /// launch fails, each buffer is as it was, or else reading it gives [`Error::Lost`].
+    pub fn run<'a>(&self, kernel: &Kernel, range: impl Into<Range>, arguments: impl Arguments<'a>) -> Result<()> {
+        self.launch(kernel, range.into(), arguments.into_list().as_ref(), Executor::launch)
+    }
+
+    /// The shaders that [`Device::run`] would use for this launch, in order. Nothing is compiled or drawn.
+    pub fn translate<'a>(
+        &self,
+        kernel: &Kernel,
+        range: impl Into<Range>,
+        arguments: impl Arguments<'a>,
+    ) -> Result<Vec<Shader>> {
+        self.launch(
+            kernel,
+            range.into(),
+            arguments.into_list().as_ref(),
+            |executor, planner, range, arguments, buffers| {
+                Ok(executor.plan(planner, range, arguments, buffers)?.passes().into_iter().map(Shader::from).collect())
+            },
+        )
+    }
+
+    /// Waits until every launch so far is done.
+    pub fn finish(&self) -> Result<()> {
+        Ok(self.executor().finish()?)
+    }
+
+    /// Checks a launch, and hands it to `action` unless its range is empty.
+    fn launch<T: Default>(
+        &self,
+        kernel: &Kernel,
+        range: Range,
+        arguments: &[super::Argument<'_>],
+        action: Action<T>,
+    ) -> Result<T> {
+        let range = range.check(kernel.required_local_size())?;
+        let bound = Bound::new(self, kernel, arguments)?;
+        if range.size.contains(&0) {
+            return Ok(T::default());
+        }
+        let mut storages: Vec<RefMut<'_, Storage>> = bound.buffers.iter().map(|buffer| buffer.storage()).collect();
+        let mut storages: Vec<&mut Storage> = storages.iter_mut().map(|storage| &mut **storage).collect();
+        action(&mut self.executor(), &mut self.planner(kernel), range, &bound.arguments, &mut storages)
+            .map_err(|failure| Error::from_failure(failure, &kernel.0.sources))
+    }
+
+    fn planner(&self, Kernel(kernel): &Kernel) -> RefMut<'_, Planner> {
+        RefMut::map(self.0.planners.borrow_mut(), |planners| {
+            if !planners.contains_key(&Arc::as_ptr(kernel)) {
+                planners.retain(|_, (kernel, _)| kernel.strong_count() > 0);
+            }
+            let new = || (Arc::downgrade(kernel), Planner::new(Arc::clone(&kernel.checked), self.profile().clone()));
+            &mut planners.entry(Arc::as_ptr(kernel)).or_insert_with(new).1
+        })
+    }
+
+    pub(super) fn executor(&self) -> RefMut<'_, Executor> {
+        self.0.executor.borrow_mut()
+    }
+}
+
+type Action<T> = fn(
+    &mut Executor,
+    &mut Planner,
+    NdRange,
+    &[plan::Argument<'_>],
+    &mut [&mut Storage],
+) -> std::result::Result<T, Failure>;
+
+/// Two handles are equal if one is a clone of the other.
+impl PartialEq for Device {
+    fn eq(&self, other: &Device) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Device")
+            .field("renderer", &self.info().renderer)
+            .field("profile", &self.profile().name)
+            .finish()
+    }
+}

@@ -1,0 +1,46 @@
+//! Which device to open, and how.
+
+use super::{Error, Result};
+use crate::gl::{Interceptor, NATIVE};
+use crate::profile::Profile;
+
+/// How [`Device::open`](super::Device::open) chooses and sets up a device. The default comes from the environment.
+#[derive(Clone, Debug)]
+pub struct DeviceOptions {
+    /// An index into [`Device::all`](super::Device::all), or a part of the renderer's or vendor's name. `None` is the
+    /// first device, which is hardware if there is any. Default: `FRAGCL_DEVICE`.
+    pub device: Option<String>,
+    /// One of [`Profile::NAMES`], whose limits the device is then held to. `None` is `native`, the device's own.
+    /// Default: `FRAGCL_PROFILE`.
+    pub profile: Option<String>,
+    /// Accept `float` arithmetic on a GPU that has less than binary32. Default: `FRAGCL_REDUCED_PRECISION=1`.
+    pub reduced_precision: bool,
+    /// Skip the start-up probes, and each shader's proof that it draws. This is for drivers that compile but render
+    /// nothing; on any other, a draw that the driver skips then goes unnoticed. Default: `FRAGCL_TRUST_DRIVER=1`.
+    pub trust_driver: bool,
+    /// Replaces some of the driver's functions.
+    pub interceptor: Option<Interceptor>,
+}
+
+impl Default for DeviceOptions {
+    fn default() -> Self {
+        let text = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let flag = |name| text(name).is_some_and(|value| value != "0");
+        DeviceOptions {
+            device: text("FRAGCL_DEVICE"),
+            profile: text("FRAGCL_PROFILE"),
+            reduced_precision: flag("FRAGCL_REDUCED_PRECISION"),
+            trust_driver: flag("FRAGCL_TRUST_DRIVER"),
+            interceptor: None,
+        }
+    }
+}
+
+impl DeviceOptions {
+    /// The profile that these options name, or `None` for `native`, which only a device can give.
+    pub fn named_profile(&self) -> Result<Option<Profile>> {
+        let Some(name) = self.profile.as_deref().filter(|&name| name != NATIVE) else { return Ok(None) };
+        let profile = Profile::named(name).ok_or_else(|| Error::NoSuchProfile(name.into()))?;
+        Ok(Some(Profile { reduced_precision: self.reduced_precision, ..profile }))
+    }
+}

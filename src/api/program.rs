@@ -1,0 +1,133 @@
+//! Programs and kernels. They need no GPU, and can be shared between threads and devices.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::{Error, Result};
+use crate::check::{self, Checked, Level};
+use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
+use crate::front::{self, Options};
+use crate::ir::{self, Param, ParamId};
+
+/// A compiled OpenCL C program. Clones share it.
+#[derive(Clone)]
+pub struct Program(Arc<Module>);
+
+struct Module {
+    sources: Arc<Sources>,
+    warnings: Diagnostics,
+    kernels: Vec<Entry>,
+}
+
+struct Entry {
+    name: String,
+    compiled: std::result::Result<ir::Kernel, Vec<Diagnostic>>,
+    /// For each level, once it has been asked for.
+    checked: [OnceLock<std::result::Result<Kernel, Diagnostics>>; 2],
+}
+
+impl Program {
+    /// Compiles source text with the default options.
+    pub fn compile(source: &str) -> Result<Program> {
+        Program::build("program.cl", source, &Options::default())
+    }
+
+    /// Compiles a file.
+    pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Program> {
+        let path = path.as_ref();
+        let source = std::fs::read(path).map_err(|source| Error::Io { path: path.to_owned(), source })?;
+        Program::build(&path.to_string_lossy(), source, options)
+    }
+
+    /// Compiles source text. `name` is its file name in messages, and `#include "..."` looks beside it.
+    pub fn build(name: &str, source: impl AsRef<[u8]>, options: &Options) -> Result<Program> {
+        let module = front::compile(name, source, options)?;
+        let entry = |(name, compiled)| Entry { name, compiled, checked: Default::default() };
+        Ok(Program(Arc::new(Module {
+            warnings: Diagnostics::new(&module.sources, &module.warnings),
+            sources: Arc::new(module.sources),
+            kernels: module.kernels.into_iter().map(entry).collect(),
+        })))
+    }
+
+    /// The compiler's warnings.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.0.warnings
+    }
+
+    /// The names of all its kernels, those outside the subset included, in the order of the source.
+    pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
+        self.0.kernels.iter().map(|entry| entry.name.as_str())
+    }
+
+    /// A kernel, or the reasons why it is outside the subset. A refusal does not affect the other kernels.
+    pub fn kernel(&self, name: &str) -> Result<Kernel> {
+        self.kernel_at(name, Level::Stream)
+    }
+
+    /// Like [`Program::kernel`], at a chosen level of the subset.
+    pub fn kernel_at(&self, name: &str, level: Level) -> Result<Kernel> {
+        let Some(entry) = self.0.kernels.iter().find(|entry| entry.name == name) else {
+            return Err(Error::NoSuchKernel {
+                name: name.into(),
+                known: self.kernel_names().map(Into::into).collect(),
+            });
+        };
+        let checked = entry.checked[level as usize].get_or_init(|| {
+            let compiled = entry.compiled.as_ref().map_err(Vec::clone);
+            let checked = compiled.and_then(|kernel| check::check(kernel, level));
+            let checked = checked.map_err(|refusals| Diagnostics::new(&self.0.sources, &refusals))?;
+            Ok(Kernel(Arc::new(Accepted { checked: Arc::new(checked), sources: Arc::clone(&self.0.sources) })))
+        });
+        Ok(checked.clone()?)
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Program").field(&self.kernel_names().collect::<Vec<_>>()).finish()
+    }
+}
+
+/// A kernel that is inside the subset. Clones share it, and share what a device has compiled for it.
+#[derive(Clone)]
+pub struct Kernel(pub(super) Arc<Accepted>);
+
+pub(super) struct Accepted {
+    pub checked: Arc<Checked>,
+    pub sources: Arc<Sources>,
+}
+
+impl Kernel {
+    /// Its name in the source.
+    pub fn name(&self) -> &str {
+        &self.0.checked.kernel.name
+    }
+
+    /// Its parameters, in order.
+    pub fn parameters(&self) -> &[Param] {
+        &self.0.checked.kernel.params
+    }
+
+    /// Whether it may store to the buffer or image at this position among its parameters.
+    pub fn writes(&self, parameter: usize) -> bool {
+        u32::try_from(parameter).is_ok_and(|index| self.0.checked.writes(ParamId(index)))
+    }
+
+    /// The highest dimension whose id it uses, plus one; at least 1.
+    pub fn dimensions(&self) -> usize {
+        self.0.checked.dimensions as usize
+    }
+
+    /// Its `reqd_work_group_size` attribute.
+    pub fn required_local_size(&self) -> Option<[usize; 3]> {
+        self.0.checked.kernel.required_group_size.map(|size| size.map(|extent| extent as usize))
+    }
+}
+
+impl fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Kernel").field(&self.name()).finish()
+    }
+}
