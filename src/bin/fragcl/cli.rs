@@ -1,0 +1,168 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use fragcl::{BuildOptions, DeviceOptions, Kernel, Level, Program};
+
+use crate::failure::Result;
+
+/// Runs OpenCL C kernels as OpenGL ES 2.0 fragment shaders.
+#[derive(Parser)]
+#[command(name = "fragcl", version, after_help = ENVIRONMENT)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const ENVIRONMENT: &str = "\
+Environment:
+  FRAGCL_DEVICE        the device, by its index in `fragcl devices` or a part of its name
+  FRAGCL_PROFILE       the default for --profile
+  FRAGCL_TRUST_DRIVER  1 skips the start-up probes and the proof that each shader draws
+  RUST_LOG             fragcl=debug logs what the library does";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the devices and what each can run
+    Devices {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check a program's kernels, and with --profile their size on that GPU; needs no GPU
+    Check {
+        #[command(flatten)]
+        source: SourceArgs,
+        /// Check only this kernel
+        #[arg(long, value_name = "K")]
+        kernel: Option<String>,
+        #[command(flatten)]
+        profile: ProfileArgs,
+    },
+    /// Run a kernel on files
+    #[command(after_help = "Example:\n  fragcl run saxpy.cl a=2 x=x.npy y=y.npy --out y=result.npy")]
+    Run {
+        #[command(flatten)]
+        launch: LaunchArgs,
+        /// Print where the time went
+        #[arg(long)]
+        time: bool,
+    },
+    /// Show the shaders that `run` would use; needs no GPU with --profile
+    Emit {
+        #[command(flatten)]
+        launch: LaunchArgs,
+        /// Write pass-N.vert and pass-N.frag here, instead of printing them
+        #[arg(long)]
+        dir: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+pub struct SourceArgs {
+    /// The OpenCL C source
+    #[arg(value_name = "FILE.cl")]
+    pub file: PathBuf,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "N[=V]")]
+    defines: Vec<String>,
+    /// Search this directory for included files
+    #[arg(short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// OpenCL build options, such as "-cl-fast-relaxed-math"
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    options: Vec<String>,
+    /// Accept any kernel in which each written byte has one owner that its address gives
+    #[arg(long)]
+    extended: bool,
+}
+
+impl SourceArgs {
+    pub fn compile(&self) -> Result<Program> {
+        let mut options = BuildOptions::parse(&self.options.join(" ")).map_err(fragcl::Error::from)?;
+        for define in &self.defines {
+            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            options = options.define(name, value);
+        }
+        for dir in &self.include_dirs {
+            options = options.include_dir(dir);
+        }
+        let program = Program::load(&self.file, &options)?;
+        if !program.warnings().is_empty() {
+            crate::terminal::remark(program.warnings());
+        }
+        Ok(program)
+    }
+
+    pub fn kernel(&self, program: &Program, name: &str) -> Result<Kernel> {
+        Ok(program.kernel_at(name, if self.extended { Level::Extended } else { Level::Stream })?)
+    }
+}
+
+#[derive(Args)]
+pub struct LaunchArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    /// A value for each parameter: a number, a vector (1,2,3,4), a sampler, or a .npy, .png, .jpg or .bin file
+    #[arg(value_name = "NAME=VALUE", value_parser = binding)]
+    pub inputs: Vec<Binding>,
+    /// Save a buffer or image after the launch
+    #[arg(long = "out", value_name = "NAME=FILE", value_parser = binding)]
+    pub outputs: Vec<Binding>,
+    /// The kernel [default: the only one]
+    #[arg(long, value_name = "K")]
+    pub kernel: Option<String>,
+    /// The range of work-items [default: the first array's shape, width first]
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = extents)]
+    pub global: Option<Extents>,
+    #[command(flatten)]
+    pub profile: ProfileArgs,
+    /// The channel order and type of an image2d_t parameter, such as src=rgba,unsigned_int8
+    #[arg(long = "image-format", value_name = "NAME=ORDER,TYPE", value_parser = binding)]
+    pub image_formats: Vec<Binding>,
+}
+
+#[derive(Args)]
+pub struct ProfileArgs {
+    /// Keep to the limits of a family of GPUs: gles2, rv6xx, gc-nano, vc4, mali400, ... [default: native]
+    #[arg(long, value_name = "P")]
+    profile: Option<String>,
+    /// Accept float arithmetic on a GPU that has less than binary32
+    #[arg(long)]
+    reduced_precision: bool,
+}
+
+impl ProfileArgs {
+    pub fn device_options(&self) -> DeviceOptions {
+        let defaults = DeviceOptions::default();
+        let reduced_precision = self.reduced_precision || defaults.reduced_precision;
+        DeviceOptions { profile: self.profile.clone().or(defaults.profile), reduced_precision, ..defaults }
+    }
+}
+
+/// `NAME=TEXT`, where the name is a kernel's parameter.
+#[derive(Clone)]
+pub struct Binding {
+    pub name: String,
+    pub text: String,
+}
+
+fn binding(argument: &str) -> std::result::Result<Binding, &'static str> {
+    match argument.split_once('=') {
+        Some((name, text)) if !name.is_empty() && !text.is_empty() => {
+            Ok(Binding { name: name.into(), text: text.into() })
+        }
+        _ => Err("expected a parameter's name, `=` and a value or file"),
+    }
+}
+
+/// One to three extents, width first.
+#[derive(Clone)]
+pub struct Extents(pub Vec<usize>);
+
+fn extents(argument: &str) -> std::result::Result<Extents, &'static str> {
+    let extents: Option<Vec<usize>> = argument.split(',').map(|extent| extent.trim().parse().ok()).collect();
+    let extents = extents.filter(|extents| extents.len() <= 3 && !extents.contains(&0));
+    extents.map(Extents).ok_or("expected one to three positive integers, such as 640,480")
+}

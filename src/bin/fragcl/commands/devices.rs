@@ -1,0 +1,113 @@
+//! `fragcl devices`: each device, and in plain words what it can and cannot run.
+
+use fragcl::{Architecture, Device, DeviceOptions, Dialect, Loops, Precision, Profile};
+use serde_json::json;
+
+use crate::failure::Result;
+use crate::terminal::{count, print};
+
+pub fn devices(as_json: bool) -> Result<()> {
+    let devices = Device::all(&DeviceOptions::default())?;
+    let devices = devices.iter().enumerate();
+    if as_json {
+        return print(format_args!("{:#}", devices.map(to_json).collect::<serde_json::Value>()));
+    }
+    print(devices.map(to_text).collect::<Vec<_>>().join("\n\n"))
+}
+
+fn to_json((index, device): (usize, &Device)) -> serde_json::Value {
+    let (info, profile) = (device.info(), device.profile());
+    json!({
+        "index": index,
+        "renderer": info.renderer,
+        "vendor": info.vendor,
+        "version": info.version,
+        "software": info.is_software,
+        "profile": profile.name,
+        "dialect": dialect(profile),
+        "float_bits": float_bits(profile),
+        "special_values": profile.special_values,
+        "limits": {
+            "texture_size": profile.texture_size,
+            "samplers": profile.samplers,
+            "outputs": profile.outputs,
+            "varyings": profile.varyings,
+            "uniforms": profile.uniforms,
+            "instructions": profile.instructions,
+            "registers": profile.registers,
+            "loop_iterations": loop_cap(profile),
+        },
+        "runs": runs(profile),
+        "cannot_run": cannot_run(profile),
+        "notes": notes(device),
+    })
+}
+
+fn to_text((index, device): (usize, &Device)) -> String {
+    let (info, profile) = (device.info(), device.profile());
+    let mut lines = vec![
+        format!("{index}: {} ({})", info.renderer, if info.is_software { "software" } else { "hardware" }),
+        format!("   driver:     {}, {}", info.vendor, info.version),
+        format!("   profile:    {}: {}, {}-bit floats", profile.name, dialect(profile), float_bits(profile)),
+        format!(
+            "   each draw:  {} and {} of up to {size} x {size} texels",
+            count(profile.samplers as usize, "input", "inputs"),
+            count(profile.outputs as usize, "output", "outputs"),
+            size = profile.texture_size,
+        ),
+        format!("   runs:       {}", runs(profile).join("; ")),
+        format!("   cannot run: {}", cannot_run(profile).join("; ")),
+    ];
+    lines.extend(notes(device).iter().map(|note| format!("   note:       {note}")));
+    lines.join("\n")
+}
+
+fn dialect(profile: &Profile) -> &'static str {
+    match profile.dialect {
+        Dialect::Es100 => "GLSL ES 1.00",
+        Dialect::Es300 => "GLSL ES 3.00",
+    }
+}
+
+fn float_bits(profile: &Profile) -> u32 {
+    match profile.precision {
+        Precision::Fp16 => 16,
+        Precision::Fp24 => 24,
+        Precision::Fp32 => 32,
+    }
+}
+
+fn loop_cap(profile: &Profile) -> Option<u32> {
+    profile.loop_cap.into_iter().chain(profile.shared_loop_cap).min()
+}
+
+fn runs(profile: &Profile) -> Vec<&'static str> {
+    let types = if profile.precision == Precision::Fp32 {
+        "float, half and every integer type"
+    } else {
+        "half and small integers"
+    };
+    vec!["kernels in which each work-item writes its own elements", types, "vectors, structs and 2D images"]
+}
+
+fn cannot_run(profile: &Profile) -> Vec<&'static str> {
+    let mut things = vec!["scattered stores", "local memory, barriers and atomics", "double"];
+    if profile.precision != Precision::Fp32 {
+        things.push("float arithmetic, unless you accept --reduced-precision");
+    }
+    things
+}
+
+fn notes(device: &Device) -> Vec<String> {
+    let profile = device.profile();
+    let is_old_gpu = profile.name == "native" && profile.architecture != Architecture::Modern;
+    let notes = [
+        device.info().is_software.then(|| "the CPU does the work, not a GPU".into()),
+        is_old_gpu.then(|| "its shaders write only their own pixel, so it can have no full OpenCL driver".into()),
+        profile.instructions.map(|most| format!("a kernel of over {most} instructions takes several passes")),
+        loop_cap(profile).map(|cap| format!("loops of over {cap} iterations take several passes")),
+        (profile.loops == Loops::Never).then(|| "loops are unrolled, or take several passes".into()),
+        (!profile.special_values).then(|| "its arithmetic has no infinities or NaN".into()),
+    ];
+    notes.into_iter().flatten().collect()
+}

@@ -1,0 +1,11 @@
+//! One function for each subcommand.
+
+mod check;
+mod devices;
+mod emit;
+mod run;
+
+pub use self::check::check;
+pub use self::devices::devices;
+pub use self::emit::emit;
+pub use self::run::run;

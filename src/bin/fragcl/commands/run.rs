@@ -1,0 +1,78 @@
+//! `fragcl run`: one launch, from files to files.
+
+use std::time::{Duration, Instant};
+
+use fragcl::Device;
+
+use crate::cli::LaunchArgs;
+use crate::failure::Result;
+use crate::files::{self, Staged};
+use crate::launch::{self, Launch};
+use crate::terminal::{count, remark};
+use crate::values;
+
+pub fn run(args: &LaunchArgs, show_times: bool) -> Result<()> {
+    let mut clock = Stopwatch::start();
+    let kernel = launch::choose_kernel(args)?;
+    clock.lap("compile and check");
+    let launch = Launch::read(&kernel, args)?;
+    for output in &launch.outputs {
+        files::destination(&output.path)?;
+    }
+    if launch.outputs.is_empty() {
+        remark("note: no result is saved; add --out NAME=FILE");
+    }
+    clock.lap("read files");
+
+    let device = Device::open(&args.profile.device_options())?;
+    if device.info().is_software {
+        remark(format_args!("note: running in software on {}, not on a GPU", device.info().renderer));
+    }
+    clock.lap("open the device");
+    let mut values = values::upload(launch.inputs, &device)?;
+    device.run(&kernel, launch.range, values::arguments(&mut values))?;
+    device.finish()?;
+    clock.lap("translate, upload and run");
+
+    let results =
+        launch.outputs.iter().map(|output| values[output.parameter].download()).collect::<Result<Vec<_>>>()?;
+    clock.lap("download");
+    let mut staged = Staged::default();
+    for (output, bytes) in launch.outputs.iter().zip(results) {
+        staged.add(&output.path, |to| output.kind.write(to, &output.element, &output.shape, &bytes))?;
+    }
+    staged.commit()?;
+    clock.lap("write files");
+
+    if show_times {
+        clock.report();
+        let statistics = device.statistics();
+        let shaders = count(statistics.shader_compiles, "shader", "shaders");
+        let draws = count(statistics.draws, "draw", "draws");
+        remark(format_args!("{shaders}, {draws}, at most {} bytes of textures", statistics.peak_gpu_bytes));
+    }
+    Ok(())
+}
+
+struct Stopwatch {
+    last: Instant,
+    laps: Vec<(&'static str, Duration)>,
+}
+
+impl Stopwatch {
+    fn start() -> Self {
+        Self { last: Instant::now(), laps: Vec::new() }
+    }
+
+    fn lap(&mut self, name: &'static str) {
+        let start = std::mem::replace(&mut self.last, Instant::now());
+        self.laps.push((name, self.last - start));
+    }
+
+    fn report(&self) {
+        let total = ("total", self.laps.iter().map(|(_, time)| time).sum());
+        for (name, time) in self.laps.iter().chain([&total]) {
+            remark(format_args!("{:10.1} ms  {name}", time.as_secs_f64() * 1e3));
+        }
+    }
+}

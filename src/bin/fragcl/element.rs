@@ -1,0 +1,84 @@
+//! The type of a value, a buffer's element or a pixel, as far as files and text need it.
+
+use std::borrow::Cow;
+
+use fragcl::{DataType, ImageFormat, Scalar};
+
+use crate::number::{Encoding, Number};
+
+/// A number, a vector of them, or a struct, which is a vector of its bytes.
+#[derive(Clone)]
+pub struct Element {
+    /// The name in OpenCL C, for messages.
+    pub name: String,
+    pub encoding: Encoding,
+    pub width: usize,
+    pub is_struct: bool,
+}
+
+impl From<&DataType> for Element {
+    fn from(data_type: &DataType) -> Self {
+        let (scalar, width) = match data_type.components {
+            Some((scalar, width)) => (scalar, width.into()),
+            None => (Scalar::Uchar, data_type.size.max(1) as usize),
+        };
+        Self { name: data_type.name.clone(), encoding: scalar.into(), width, is_struct: data_type.components.is_none() }
+    }
+}
+
+impl From<ImageFormat> for Element {
+    fn from(format: ImageFormat) -> Self {
+        Self {
+            name: format!("{},{}", format.order.name(), format.channel_type.name()),
+            encoding: format.channel_type.scalar().into(),
+            width: format.order.channels(),
+            is_struct: false,
+        }
+    }
+}
+
+impl Element {
+    /// The numbers that an element has room for: a vector of three takes as much as one of four.
+    pub fn slots(&self) -> usize {
+        if self.width == 3 && !self.is_struct { 4 } else { self.width }
+    }
+
+    pub fn size(&self) -> usize {
+        self.slots() * self.encoding.size()
+    }
+
+    /// Elements from their numbers, with any padding put in.
+    pub fn pad(&self, numbers: Vec<u8>) -> Vec<u8> {
+        let used = self.width * self.encoding.size();
+        if used == self.size() {
+            return numbers;
+        }
+        let padding = vec![0; self.size() - used];
+        numbers.chunks_exact(used).flat_map(|element| [element, &padding]).flatten().copied().collect()
+    }
+
+    /// The numbers of elements, with any padding taken out.
+    pub fn unpad<'a>(&self, elements: &'a [u8]) -> Cow<'a, [u8]> {
+        let used = self.width * self.encoding.size();
+        if used == self.size() {
+            return elements.into();
+        }
+        elements.chunks_exact(self.size()).flat_map(|element| &element[..used]).copied().collect()
+    }
+
+    /// Reads `1,2,3,4`. One number stands for every component, as in OpenCL C.
+    pub fn parse(&self, text: &str) -> Result<Vec<u8>, String> {
+        if self.is_struct {
+            return Err(format!("give `{}` as a .bin or .npy file of {} bytes", self.name, self.size()));
+        }
+        let numbers: Vec<Number> = text.split(',').map(|part| part.trim().parse()).collect::<Result<_, _>>()?;
+        if numbers.len() != 1 && numbers.len() != self.width {
+            return Err(format!("{} numbers do not make one `{}`", numbers.len(), self.name));
+        }
+        let mut bytes = Vec::new();
+        for &number in numbers.iter().cycle().take(self.width) {
+            self.encoding.encode(number, &mut bytes).ok_or_else(|| format!("{number} does not fit `{}`", self.name))?;
+        }
+        Ok(self.pad(bytes))
+    }
+}

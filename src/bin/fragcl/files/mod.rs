@@ -1,0 +1,123 @@
+//! The files that hold buffers and images: NumPy arrays, pictures and raw bytes.
+
+mod npy;
+mod output;
+mod picture;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use image::{DynamicImage, ImageFormat};
+
+pub use self::output::{Staged, destination};
+use crate::element::Element;
+use crate::failure::{Failure, Result};
+use crate::number::Encoding;
+
+/// A kind of file, which its extension tells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Npy,
+    Picture(ImageFormat),
+    Raw,
+}
+
+impl Kind {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "npy" => Some(Self::Npy),
+            "png" => Some(Self::Picture(ImageFormat::Png)),
+            "jpg" | "jpeg" => Some(Self::Picture(ImageFormat::Jpeg)),
+            "bin" => Some(Self::Raw),
+            _ => None,
+        }
+    }
+
+    /// Says why this kind of file cannot hold such an array, if it cannot.
+    pub fn check_holds(self, element: &Element, shape: &Shape) -> std::result::Result<(), String> {
+        match self {
+            Self::Picture(_) => picture::check_holds(element, shape),
+            Self::Npy | Self::Raw => Ok(()),
+        }
+    }
+
+    pub fn write(self, to: &mut dyn Write, element: &Element, shape: &Shape, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Npy => npy::write(to, element, shape, bytes),
+            Self::Picture(format) => picture::write(to, format, element, shape, bytes).map_err(io::Error::other),
+            Self::Raw => to.write_all(bytes),
+        }
+    }
+}
+
+/// An array's extents, slowest first as in NumPy.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// In the kernel's elements.
+    pub elements: Vec<usize>,
+    /// In numbers, as a `.npy` file has it.
+    pub numbers: Vec<usize>,
+}
+
+impl Shape {
+    /// The shape in which a vector is the last axis.
+    pub fn of_elements(elements: Vec<usize>, element: &Element) -> Self {
+        let numbers = elements.iter().copied().chain((element.width > 1).then_some(element.width)).collect();
+        Self { elements, numbers }
+    }
+
+    pub fn element_count(&self) -> usize {
+        self.elements.iter().fold(1, |count, &extent| count.saturating_mul(extent))
+    }
+}
+
+/// Elements as a kernel's buffer holds them.
+pub struct Array {
+    pub shape: Shape,
+    pub bytes: Vec<u8>,
+}
+
+/// A file's contents, before they take a parameter's type.
+pub enum Contents {
+    Npy(npy::Npy),
+    Picture(DynamicImage),
+    Raw(Vec<u8>),
+}
+
+impl Contents {
+    pub fn read(path: &Path, kind: Kind) -> Result<Self> {
+        let bytes = fs::read(path).map_err(|error| Failure::in_file(path, error))?;
+        match kind {
+            Kind::Npy => npy::Npy::parse(bytes).map(Self::Npy),
+            Kind::Picture(_) => picture::decode(&bytes).map(Self::Picture).map_err(|error| error.to_string()),
+            Kind::Raw => Ok(Self::Raw(bytes)),
+        }
+        .map_err(|problem| Failure::in_file(path, problem))
+    }
+
+    /// The type and number of the channels, if the contents are seen as an image.
+    pub fn channels(&self) -> Option<(Encoding, usize)> {
+        match self {
+            Self::Npy(npy) => npy.channels(),
+            Self::Picture(picture) => Some(picture::channels(picture)),
+            Self::Raw(_) => None,
+        }
+    }
+
+    pub fn into_array(self, element: &Element) -> std::result::Result<Array, String> {
+        match self {
+            Self::Npy(npy) => npy.into_array(element),
+            Self::Picture(picture) => picture::into_array(picture, element),
+            Self::Raw(bytes) if bytes.len().is_multiple_of(element.size()) => {
+                Ok(Array { shape: Shape::of_elements(vec![bytes.len() / element.size()], element), bytes })
+            }
+            Self::Raw(bytes) => Err(format!(
+                "{} bytes are not a whole number of {}-byte `{}`s",
+                bytes.len(),
+                element.size(),
+                element.name
+            )),
+        }
+    }
+}

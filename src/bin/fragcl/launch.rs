@@ -1,0 +1,199 @@
+//! Turns `NAME=VALUE` arguments into a kernel's inputs, its range and its outputs.
+
+use std::path::{Path, PathBuf};
+
+use fragcl::{ImageFormat, Kernel, Param, ParamKind, Range};
+
+use crate::cli::{Binding, LaunchArgs};
+use crate::element::Element;
+use crate::failure::{Failure, Result};
+use crate::files::{Array, Contents, Kind, Shape};
+use crate::images;
+use crate::values::{Data, Input};
+
+/// Compiles the program, and picks the kernel that is named or is the only one.
+pub fn choose_kernel(args: &LaunchArgs) -> Result<Kernel> {
+    let program = args.source.compile()?;
+    let names: Vec<&str> = program.kernel_names().collect();
+    match (args.kernel.as_deref(), &names[..]) {
+        (Some(name), _) | (None, &[name]) => args.source.kernel(&program, name),
+        (None, []) => Err(Failure::in_file(&args.source.file, "there is no kernel in it")),
+        (None, _) => Err(Failure::Usage(format!("choose a kernel with --kernel: {}", names.join(", ")))),
+    }
+}
+
+/// A launch, with its files read.
+pub struct Launch {
+    pub range: Range,
+    /// One for each parameter.
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Output>,
+}
+
+/// A buffer or image to save.
+pub struct Output {
+    pub parameter: usize,
+    pub path: PathBuf,
+    pub kind: Kind,
+    pub element: Element,
+    pub shape: Shape,
+}
+
+impl Launch {
+    pub fn read(kernel: &Kernel, args: &LaunchArgs) -> Result<Self> {
+        let mentions = mentions(kernel, args)?;
+        let given: Vec<Option<Input>> = mentions.iter().map(Mention::read_input).collect::<Result<_>>()?;
+        let in_order = args.inputs.iter().filter_map(|binding| position(kernel, &binding.name).ok());
+        let first_shape = in_order.filter_map(|index| given[index].as_ref()?.data()).map(|data| &data.shape).next();
+        let (extents, output_shape) = choose_range(kernel, args, first_shape)?;
+
+        let mut launch = Self { range: Range::new(&extents)?, inputs: Vec::new(), outputs: Vec::new() };
+        for (parameter, (mention, input)) in mentions.iter().zip(given).enumerate() {
+            let input = input.map_or_else(|| mention.zeros(&output_shape), Ok)?;
+            if let (Some((path, kind)), Some(data)) = (mention.output, input.data()) {
+                let (element, shape) = (data.element.clone(), data.shape.clone());
+                kind.check_holds(&element, &shape).map_err(|problem| mention.misuse(problem))?;
+                launch.outputs.push(Output { parameter, path: path.into(), kind, element, shape });
+            }
+            launch.inputs.push(input);
+        }
+        Ok(launch)
+    }
+}
+
+/// The range, width first, and the shape of an output that has one element for each work-item, height first.
+fn choose_range(kernel: &Kernel, args: &LaunchArgs, first: Option<&Shape>) -> Result<(Vec<usize>, Vec<usize>)> {
+    let reversed = |extents: &[usize]| extents.iter().rev().copied().collect();
+    match (&args.global, first) {
+        (Some(global), _) => Ok((global.0.clone(), reversed(&global.0))),
+        (None, Some(shape)) if kernel.dimensions() <= 1 || shape.elements.is_empty() => {
+            Ok((vec![shape.element_count()], shape.elements.clone()))
+        }
+        (None, Some(shape)) => {
+            // Axes beyond the kernel's, such as a picture's channels, are the kernel's own business.
+            let axes = &shape.elements[..kernel.dimensions().min(shape.elements.len())];
+            Ok((reversed(axes), axes.to_vec()))
+        }
+        (None, None) => Err(Failure::Usage("no input array gives the range; add --global X[,Y[,Z]]".into())),
+    }
+}
+
+/// What the command line says of one parameter.
+struct Mention<'a> {
+    parameter: &'a Param,
+    input: Option<&'a str>,
+    output: Option<(&'a Path, Kind)>,
+    image_format: Option<ImageFormat>,
+}
+
+/// Finds every mistake that needs no file to be read.
+fn mentions<'a>(kernel: &'a Kernel, args: &'a LaunchArgs) -> Result<Vec<Mention<'a>>> {
+    let inputs = by_parameter(kernel, &args.inputs)?;
+    let outputs = by_parameter(kernel, &args.outputs)?;
+    let formats = by_parameter(kernel, &args.image_formats)?;
+    let (mut mentions, mut missing) = (Vec::<Mention<'_>>::new(), Vec::new());
+    for (index, parameter) in kernel.parameters().iter().enumerate() {
+        let mut mention = Mention { parameter, input: inputs[index], output: None, image_format: None };
+        if let Some(text) = outputs[index] {
+            if !kernel.writes(index) {
+                return Err(mention.misuse("the kernel never writes it, so it cannot be an --out"));
+            }
+            mention.output = Some(mention.file(text)?);
+            if mentions.iter().any(|earlier| earlier.output == mention.output) {
+                return Err(mention.misuse(format!("another output is saved as {text} too")));
+            }
+        }
+        if let Some(text) = formats[index] {
+            if !matches!(parameter.kind, ParamKind::Image { .. }) {
+                return Err(mention.misuse("--image-format is only for an `image2d_t`"));
+            }
+            mention.image_format = Some(images::parse_format(text).map_err(|problem| mention.misuse(problem))?);
+        }
+        if mention.input.is_none() && mention.output.is_none() {
+            missing.push(match parameter.kind {
+                ParamKind::Value(_) | ParamKind::Sampler => format!("{}=VALUE", parameter.name),
+                _ if kernel.writes(index) => format!("--out {}=FILE", parameter.name),
+                _ => format!("{}=FILE", parameter.name),
+            });
+        }
+        mentions.push(mention);
+    }
+    if missing.is_empty() {
+        return Ok(mentions);
+    }
+    Err(Failure::Usage(format!("`{}` also needs {}", kernel.name(), missing.join(" "))))
+}
+
+fn by_parameter<'a>(kernel: &Kernel, bindings: &'a [Binding]) -> Result<Vec<Option<&'a str>>> {
+    let mut texts = vec![None; kernel.parameters().len()];
+    for Binding { name, text } in bindings {
+        if texts[position(kernel, name)?].replace(text.as_str()).is_some() {
+            return Err(Failure::Usage(format!("`{name}` is given twice")));
+        }
+    }
+    Ok(texts)
+}
+
+fn position(kernel: &Kernel, name: &str) -> Result<usize> {
+    let names = || kernel.parameters().iter().map(|parameter| parameter.name.as_str());
+    names().position(|each| each == name).ok_or_else(|| {
+        let known = names().collect::<Vec<_>>().join(", ");
+        Failure::Usage(format!("`{}` has no parameter `{name}`; it has: {known}", kernel.name()))
+    })
+}
+
+impl<'a> Mention<'a> {
+    fn misuse(&self, problem: impl std::fmt::Display) -> Failure {
+        Failure::Usage(format!("`{}`: {problem}", self.parameter.name))
+    }
+
+    fn file(&self, text: &'a str) -> Result<(&'a Path, Kind)> {
+        let path = Path::new(text);
+        let kind =
+            Kind::of(path).ok_or_else(|| self.misuse(format!("`{text}` is not a .npy, .png, .jpg or .bin file")))?;
+        Ok((path, kind))
+    }
+
+    fn read_input(&self) -> Result<Option<Input>> {
+        let Some(text) = self.input else { return Ok(None) };
+        let unfit =
+            |problem| Failure::in_file(Path::new(text), format_args!("{problem} (for `{}`)", self.parameter.name));
+        let contents = || self.file(text).and_then(|(path, kind)| Contents::read(path, kind));
+        let load = |contents: Contents, element: Element| {
+            let Array { shape, bytes } = contents.into_array(&element).map_err(unfit)?;
+            Result::Ok(Data { element, shape, bytes: Some(bytes) })
+        };
+        Ok(Some(match &self.parameter.kind {
+            ParamKind::Value(data_type) if Kind::of(Path::new(text)).is_some() => {
+                let data = load(contents()?, data_type.into())?;
+                let bytes = data.bytes.filter(|_| data.shape.element_count() == 1);
+                Input::Value(bytes.ok_or_else(|| unfit(format!("it must hold exactly one `{}`", data_type.name)))?)
+            }
+            ParamKind::Value(data_type) => {
+                Input::Value(Element::from(data_type).parse(text).map_err(|problem| self.misuse(problem))?)
+            }
+            ParamKind::Sampler => Input::Sampler(images::parse_sampler(text).map_err(|problem| self.misuse(problem))?),
+            ParamKind::Buffer { element, .. } => Input::Buffer(load(contents()?, element.into())?),
+            ParamKind::Image { .. } => {
+                let contents = contents()?;
+                let format = self.image_format.map_or_else(|| images::input_format(&contents), Ok);
+                let format = format.map_err(|problem| unfit(problem.into()))?;
+                Input::image(format, load(contents, format.into())?).map_err(unfit)?
+            }
+        }))
+    }
+
+    /// The input for a buffer or image that only `--out` names.
+    fn zeros(&self, extents: &[usize]) -> Result<Input> {
+        let data =
+            |element: Element| Data { shape: Shape::of_elements(extents.to_vec(), &element), element, bytes: None };
+        match (&self.parameter.kind, self.output) {
+            (ParamKind::Buffer { element, .. }, _) => Ok(Input::Buffer(data(element.into()))),
+            (ParamKind::Image { .. }, Some((_, kind))) => {
+                let format = self.image_format.unwrap_or(images::output_format(kind));
+                Input::image(format, data(format.into())).map_err(|problem| self.misuse(problem))
+            }
+            _ => Err(self.misuse("it needs a value")),
+        }
+    }
+}
