@@ -75,6 +75,8 @@ impl Device {
     /// A device with no GPU and no driver. It makes the plans that a GPU with this profile would get, and runs them
     /// slowly in an interpreter with the given arithmetic. It is for tests, and for [`Device::translate`].
     pub fn reference(profile: Profile, arithmetic: Arithmetic) -> Device {
+        // As a probe would find.
+        let profile = Profile { exact_exp2: profile.exact_exp2 && !arithmetic.sloppy, ..profile };
         let (renderer, vendor, version) = ("interpreter".into(), "fragcl".into(), env!("CARGO_PKG_VERSION").into());
         let backend = Box::new(ReferenceBackend::new(profile.dialect, arithmetic));
         let info = DeviceInfo { renderer, vendor, version, is_software: true };

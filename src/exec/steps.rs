@@ -103,17 +103,26 @@ impl<'a, 'storage> Run<'a, 'storage> {
                 Ok(())
             }
             Step::Repeat { times, ref steps } => (0..times).try_for_each(|_| self.steps(steps)),
-            Step::IfMarked { surface, region, again, ref steps } => loop {
-                let id = self.texture(surface, None)?.id;
-                if !self.executor.has_mark(id, region)? {
-                    return Ok(());
+            Step::IfMarked { ref surfaces, region, again, ref steps } => {
+                while self.any_marked(surfaces, region)? {
+                    self.steps(steps)?;
+                    if !again {
+                        break;
+                    }
                 }
-                self.steps(steps)?;
-                if !again {
-                    return Ok(());
-                }
-            },
+                Ok(())
+            }
         }
+    }
+
+    fn any_marked(&mut self, surfaces: &[Surface], region: Rect) -> Result<bool, Fault> {
+        for &surface in surfaces {
+            let id = self.texture(surface, None)?.id;
+            if self.executor.has_mark(id, region)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn draw(&mut self, pass: &Pass) -> Result<(), Fault> {
