@@ -58,7 +58,7 @@ fn describe(kernel: &Kernel, device: Option<&Device>) -> Result<String> {
     let mut lines =
         vec![summary, format!("  {passes} on {}, with every size and number {SAMPLE}", device.profile().name)];
     lines.extend(shaders.iter().enumerate().map(|(pass, shader)| {
-        let Cost { instructions, fetches, registers, constants } = shader.cost;
+        let Cost { instructions, fetches, registers, constants, .. } = shader.cost;
         format!("  pass {pass}: instructions {instructions}, fetches {fetches}, registers {registers}, constants {constants}")
     }));
     Ok(lines.join("\n"))
