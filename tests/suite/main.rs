@@ -1,0 +1,14 @@
+//! The integration tests, as one binary. `tests/README.md` describes the file tests and the settings.
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod answers;
+mod corpus;
+mod files;
+mod glslang;
+mod harness;
+mod random;
+mod refusals;
+mod resources;
+mod runner;

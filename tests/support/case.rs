@@ -1,0 +1,73 @@
+//! One case of a file test with its variables filled in: buffers, launches, and what must come of them.
+
+use fragcl::{ImageFormat, Sampler};
+
+use super::compare::Tolerance;
+use super::types::Type;
+
+#[derive(Clone, Hash)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    pub options: String,
+}
+
+#[derive(Default)]
+pub struct Case {
+    pub buffers: Vec<Buffer>,
+    pub launches: Vec<Launch>,
+    /// A part of the message with which the last launch must be refused.
+    pub refusal: Option<String>,
+}
+
+impl Case {
+    /// Whether the file says what must happen, so that PoCL is not asked.
+    pub fn states_its_outcome(&self) -> bool {
+        self.refusal.is_some() || self.buffers.iter().any(|buffer| buffer.expected.is_some())
+    }
+}
+
+pub struct Buffer {
+    pub name: String,
+    pub element: Type,
+    pub shape: Shape,
+    pub contents: Vec<u8>,
+    pub expected: Option<Vec<u8>>,
+    pub tolerance: Tolerance,
+}
+
+impl Buffer {
+    pub fn length(&self) -> usize {
+        self.contents.len() / self.element.size
+    }
+}
+
+#[derive(Clone, Copy, Hash)]
+pub enum Shape {
+    Flat,
+    Rows { width: usize, height: usize },
+    Image(Image),
+}
+
+#[derive(Clone, Copy, Hash)]
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    pub format: ImageFormat,
+}
+
+#[derive(Clone, Hash)]
+pub struct Launch {
+    pub kernel: String,
+    pub global: Vec<usize>,
+    pub offset: [usize; 3],
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Clone, Hash)]
+pub enum Argument {
+    /// An index into the case's buffers.
+    Buffer(usize),
+    Value(Vec<u8>),
+    Sampler(Sampler),
+}

@@ -1,0 +1,80 @@
+//! fragcl as a platform for cases, through its public API alone.
+
+use std::env;
+
+use fragcl::{Arithmetic, BuildOptions, Device, Image, Kernel, Profile, Program, Range, RawBuffer};
+
+use super::Result;
+use super::case::{Argument, Buffer, Launch, Shape, Source};
+use super::platform::Platform;
+
+/// The default GPU under a profile, or the reference interpreter running `gles2`'s plans.
+pub fn open(target: &str) -> Result<Device> {
+    if target == "interpreter" {
+        return Ok(Device::reference(Profile::named("gles2").ok_or("no profile is called gles2")?, Arithmetic::IEEE));
+    }
+    let device = Device::with_profile(target)?;
+    let driver = format!("{}, {}", device.info().renderer, device.info().version);
+    match env::var("FRAGCL_TEST_RENDERER") {
+        Ok(wanted) if !driver.contains(&wanted) => Err(format!("the driver is {driver}, not {wanted}").into()),
+        _ => Ok(device),
+    }
+}
+
+pub fn build(source: &Source) -> fragcl::Result<Program> {
+    Program::build(&source.name, &source.text, &BuildOptions::parse(&source.options)?)
+}
+
+pub enum Memory {
+    Buffer(RawBuffer),
+    Image(Image),
+}
+
+impl Platform for Device {
+    type Program = Program;
+    type Kernel = Kernel;
+    type Memory = Memory;
+
+    fn build(&self, source: &Source) -> Result<Program> {
+        Ok(build(source)?)
+    }
+
+    fn kernel(&self, program: &Program, name: &str) -> Result<Kernel> {
+        Ok(program.kernel(name)?)
+    }
+
+    fn allocate(&self, buffer: &Buffer) -> Result<Memory> {
+        let bytes = &buffer.contents;
+        Ok(match buffer.shape {
+            Shape::Flat => Memory::Buffer(self.upload_bytes(bytes)?),
+            Shape::Rows { width, .. } => {
+                Memory::Buffer(self.upload_bytes(bytes)?.with_rows_of(width * buffer.element.size))
+            }
+            Shape::Image(image) => Memory::Image(self.image(image.format, image.width, image.height, bytes)?),
+        })
+    }
+
+    fn enqueue(&self, kernel: &Kernel, launch: &Launch, memories: &[Memory]) -> Result<()> {
+        let range = Range::new(&launch.global)?;
+        let arguments = launch.arguments.iter().map(|argument| match argument {
+            Argument::Value(bytes) => fragcl::Argument::bytes(bytes),
+            Argument::Sampler(sampler) => (*sampler).into(),
+            Argument::Buffer(index) => match &memories[*index] {
+                Memory::Buffer(buffer) => buffer.into(),
+                Memory::Image(image) => image.into(),
+            },
+        });
+        Ok(self.run(kernel, range.with_offset(launch.offset), arguments.collect::<Vec<_>>())?)
+    }
+
+    fn wait(&self) -> Result<()> {
+        Ok(self.finish()?)
+    }
+
+    fn download(&self, memory: &Memory, _: &Buffer) -> Result<Vec<u8>> {
+        Ok(match memory {
+            Memory::Buffer(buffer) => buffer.to_vec()?,
+            Memory::Image(image) => image.to_vec()?,
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! Builds a case from its directives, one at a time.
+
+use std::str::FromStr;
+
+use fragcl::{ImageFormat, Sampler};
+
+use super::Result;
+use super::case::{Argument, Buffer, Case, Image, Launch, Shape};
+use super::compare::Tolerance;
+use super::cursor::Cursor;
+use super::data::Data;
+use super::types::{Number, Scalar, Type};
+
+pub const KEYWORDS: [&str; 6] = ["buffer", "image", "run", "expect", "tolerance", "fails"];
+
+pub fn apply(case: &mut Case, keyword: &str, mut cursor: Cursor) -> Result<()> {
+    match keyword {
+        "buffer" => case.buffers.push(buffer(cursor.type_name()?, &mut cursor)?),
+        "image" => case.buffers.push(image(&mut cursor)?),
+        "run" => case.launches.extend(launches(&case.buffers, &mut cursor)?),
+        "expect" => expect(named_buffer(case, &mut cursor)?, &mut cursor)?,
+        "tolerance" => {
+            let buffer = named_buffer(case, &mut cursor)?;
+            return tolerance(cursor).map(|tolerance| buffer.tolerance = tolerance);
+        }
+        _ => {
+            case.refusal = Some(cursor.rest().to_owned());
+            return Ok(());
+        }
+    }
+    if cursor.rest().is_empty() { Ok(()) } else { cursor.expected("the end of the line") }
+}
+
+/// One of OpenCL's constants, whose name after `prefix` is the name that fragcl knows it by.
+fn constant<T: FromStr<Err = fragcl::Error>>(prefix: &str, cursor: &mut Cursor) -> Result<T> {
+    let token = cursor.take();
+    Ok(token.strip_prefix(prefix).unwrap_or(token).parse()?)
+}
+
+fn named_buffer<'a>(case: &'a mut Case, cursor: &mut Cursor) -> Result<&'a mut Buffer> {
+    let name = cursor.take();
+    Ok(case.buffers.iter_mut().find(|buffer| buffer.name == name).ok_or(format!("no buffer is called `{name}`"))?)
+}
+
+/// buffer = name extents data
+fn buffer(element: Type, cursor: &mut Cursor) -> Result<Buffer> {
+    let name = cursor.take().to_owned();
+    let extents = cursor.extents()?;
+    let data = cursor.data()?;
+    let (length, shape) = match (&extents[..], &data) {
+        ([], Data::List(numbers)) => (numbers.len().div_ceil(element.fields.len()), Shape::Flat),
+        (&[length], _) => (length, Shape::Flat),
+        (&[width, height], _) => (width * height, Shape::Rows { width, height }),
+        _ => return Err("a buffer needs a length, a width and a height, or a list".into()),
+    };
+    let contents = filled(&data, &element, length, &name)?;
+    Ok(Buffer { name, element, shape, contents, expected: None, tolerance: Tolerance::default() })
+}
+
+fn filled(data: &Data, element: &Type, length: usize, name: &str) -> Result<Vec<u8>> {
+    match data {
+        Data::List(numbers) if numbers.len() > length * element.fields.len() => {
+            Err(format!("the list is longer than `{name}`").into())
+        }
+        _ => Ok(data.bytes(element, length, name)),
+    }
+}
+
+/// image = order channel-type buffer
+fn image(cursor: &mut Cursor) -> Result<Buffer> {
+    let format = ImageFormat { order: constant("CL_", cursor)?, channel_type: constant("CL_", cursor)? };
+    let pixel = format!("{:?}{}", format.channel_type.scalar(), format.order.channels()).to_lowercase();
+    let pixels = buffer(Type::named(&pixel).ok_or("the pixel has no type")?, cursor)?;
+    let Shape::Rows { width, height } = pixels.shape else { return Err("an image needs a width and a height".into()) };
+    Ok(Buffer { shape: Shape::Image(Image { width, height, format }), ..pixels })
+}
+
+fn expect(buffer: &mut Buffer, cursor: &mut Cursor) -> Result<()> {
+    buffer.expected = Some(filled(&cursor.data()?, &buffer.element, buffer.length(), &buffer.name)?);
+    Ok(())
+}
+
+/// tolerance = factor "ulp"? ("+" factor "ulp"?)* ":" reason
+fn tolerance(mut cursor: Cursor) -> Result<Tolerance> {
+    let mut tolerance = Tolerance::default();
+    loop {
+        let amount = cursor.factor()?.to_f64();
+        *if cursor.eat("ulp") { &mut tolerance.ulps } else { &mut tolerance.absolute } += amount;
+        if !cursor.eat("+") {
+            break;
+        }
+    }
+    if cursor.eat(":") && !cursor.rest().is_empty() { Ok(tolerance) } else { cursor.expected("`:` and a reason") }
+}
+
+/// launches = (factor "times")? launch (";" launch)*
+fn launches(buffers: &[Buffer], cursor: &mut Cursor) -> Result<Vec<Launch>> {
+    let mut ahead = *cursor;
+    let mut times = 1;
+    if let Ok(count) = ahead.factor()
+        && ahead.eat("times")
+    {
+        (times, *cursor) = (count.to_i128(), ahead);
+    }
+    let mut sequence = vec![launch(buffers, cursor)?];
+    while cursor.eat(";") {
+        sequence.push(launch(buffers, cursor)?);
+    }
+    Ok((0..times).flat_map(|_| sequence.clone()).collect())
+}
+
+/// launch = name extents "(" (argument ("," argument)*)? ")" ("offset" extents)?
+fn launch(buffers: &[Buffer], cursor: &mut Cursor) -> Result<Launch> {
+    let kernel = cursor.take().to_owned();
+    let global = cursor.extents()?;
+    if !(1..=3).contains(&global.len()) {
+        return Err("a range has one to three extents".into());
+    }
+    cursor.require("(")?;
+    let arguments = cursor.list(")", |cursor| argument(buffers, cursor))?;
+    let given = if cursor.eat("offset") { cursor.extents()? } else { Vec::new() };
+    let offset = std::array::from_fn(|dimension| given.get(dimension).copied().unwrap_or(0));
+    Ok(Launch { kernel, global, offset, arguments })
+}
+
+/// argument = name | "sampler" sampler | type "(" number ("," number)* ")" | number
+fn argument(buffers: &[Buffer], cursor: &mut Cursor) -> Result<Argument> {
+    if let Some(index) = buffers.iter().position(|buffer| cursor.eat(&buffer.name)) {
+        return Ok(Argument::Buffer(index));
+    }
+    if cursor.eat("sampler") {
+        return sampler(cursor).map(Argument::Sampler);
+    }
+    let (value_type, numbers) = if cursor.peek() == "{" || Type::named(cursor.peek()).is_some() {
+        let value_type = cursor.type_name()?;
+        cursor.require("(")?;
+        (value_type, cursor.list(")", Cursor::number)?)
+    } else {
+        let number = cursor.number()?;
+        (Type::vector(if matches!(number, Number::Float(_)) { Scalar::FLOAT } else { Scalar::INT }, 1), vec![number])
+    };
+    Ok(Argument::Value(filled(&Data::List(numbers), &value_type, 1, "the argument")?))
+}
+
+/// sampler = "(" ("CL_TRUE" | "CL_FALSE") "," address-mode "," filter ")"
+fn sampler(cursor: &mut Cursor) -> Result<Sampler> {
+    cursor.require("(")?;
+    let normalized = cursor.eat("CL_TRUE") || cursor.require("CL_FALSE").map(|()| false)?;
+    cursor.require(",")?;
+    let address = constant("CL_ADDRESS_", cursor)?;
+    cursor.require(",")?;
+    let filter = constant("CL_FILTER_", cursor)?;
+    cursor.require(")").map(|()| Sampler { normalized, address, filter })
+}

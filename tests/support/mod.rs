@@ -1,0 +1,15 @@
+//! What the tests and the benchmark share: the format of file tests (see `tests/README.md`), and ways to run their
+//! cases on fragcl and on PoCL and to compare the results.
+
+pub mod case;
+pub mod compare;
+mod cursor;
+mod data;
+pub mod device;
+mod directive;
+pub mod file;
+pub mod platform;
+pub mod pocl;
+pub mod types;
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
