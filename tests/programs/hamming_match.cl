@@ -1,0 +1,20 @@
+// The nearest and second nearest binary descriptors.
+
+kernel void match(global const uint4 *queries, global const uint4 *library, int count, global short2 *best) {
+    uint4 query = queries[get_global_id(0)];
+    int first = INT_MAX, second = INT_MAX, index = -1;
+    for (int k = count - 1; k >= 0; --k) {
+        uint4 bits = popcount(query ^ library[k]);
+        int distance = bits.x + bits.y + bits.z + bits.w;
+        second = min(second, max(first, distance));
+        index = select(index, k, distance < first);
+        first = min(first, distance);
+    }
+    best[get_global_id(0)] = (short2)(index, second - first);
+}
+
+// case:
+// buffer: uint4 queries[61] = random
+// buffer: uint4 library[17] = random
+// buffer: short2 best[61]
+// run: match[61](queries, library, 17, best)
