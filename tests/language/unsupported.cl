@@ -1,0 +1,43 @@
+// What no shader can do is an error of the kernel that reaches it.
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+float precise(float x) {
+    double wide = x; // error: `double` is not supported
+    return sqrt(wide);
+}
+
+int factorial(int n) {
+    return n < 2 ? 1 : n * factorial(n - 1); // error: recursive
+}
+
+kernel void doubles(global float *x) { x[get_global_id(0)] = precise(2); }
+
+kernel void takes_double(global double *x) {} // error: `double` is not supported
+
+kernel void recursion(global int *x) { x[get_global_id(0)] = factorial(x[get_global_id(0)]); }
+
+kernel void jumps(global int *x) {
+    if (x[get_global_id(0)])
+        goto end; // error: `goto` is not supported
+    x[get_global_id(0)] = 1;
+end:;
+}
+
+kernel void prints(int n) {
+    printf("%d\n", n); // error: `printf` is not supported
+}
+
+kernel void address(global int *x) {
+    x[get_global_id(0)] = (size_t)x; // error: cannot be cast to an integer
+}
+
+kernel void volume(read_only image3d_t image, global float4 *x) { // error: `image3d_t` is not supported
+    x[get_global_id(0)] = read_imagef(image, (int4)0);
+}
+
+kernel void reaches_none(global float *x) {
+    x[get_global_id(0)] = sizeof(double) == 4 ? precise(1) : 1;
+    if (0)
+        printf("never");
+}
