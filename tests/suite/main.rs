@@ -4,7 +4,11 @@
 pub mod support;
 
 mod answers;
+mod api;
+mod command;
 mod corpus;
+mod executor;
+mod faults;
 mod files;
 mod glslang;
 mod harness;

@@ -1,0 +1,307 @@
+//! The `fragcl` command, run as a user would, on files as people save them.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use bytemuck::Pod;
+use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Rgb, Rgba};
+use tempfile::TempDir;
+
+use crate::api::SAXPY;
+
+const COPY: &str = "kernel void k(global const T *in, global T *out) { out[get_global_id(0)] = in[get_global_id(0)]; }";
+
+/// A directory that holds a kernel as `k.cl`, in which commands run.
+struct Sandbox(TempDir);
+
+impl Sandbox {
+    fn new(source: &str) -> Self {
+        let sandbox = Sandbox(TempDir::new().unwrap());
+        sandbox.write("k.cl", source);
+        sandbox
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// `header` is the dictionary's entries after `'descr':`.
+    fn write_npy_with(&self, name: &str, header: &str, data: &[u8]) {
+        let header = format!("{:117}\n", format!("{{'descr': {header}}}"));
+        self.write(
+            name,
+            [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat(),
+        );
+    }
+
+    fn write_npy<T: Pod>(&self, name: &str, descr: &str, shape: &str, data: &[T]) {
+        let header = format!("'{descr}', 'fortran_order': False, 'shape': {shape}");
+        self.write_npy_with(name, &header, bytemuck::cast_slice(data));
+    }
+
+    fn read_npy<T: npyz::Deserialize>(&self, name: &str) -> (Vec<u64>, Vec<T>) {
+        let file = npyz::NpyFile::new(fs::File::open(self.path(name)).unwrap()).unwrap();
+        (file.shape().to_vec(), file.into_vec().unwrap())
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fragcl"));
+        command.args(arguments.split(' ')).current_dir(self.0.path()).env_remove("FRAGCL_PROFILE");
+        command
+    }
+
+    /// Checks the exit code, and returns standard output and standard error.
+    #[track_caller]
+    fn exits(&self, code: i32, command: &mut Command) -> (String, String) {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(code), "{command:?}\n{stderr}");
+        (stdout, stderr)
+    }
+
+    #[track_caller]
+    fn succeeds(&self, arguments: &str) -> (String, String) {
+        self.exits(0, &mut self.command(arguments))
+    }
+
+    #[track_caller]
+    fn fails(&self, code: i32, arguments: &str, words: &str) {
+        let (_, stderr) = self.exits(code, &mut self.command(arguments));
+        assert!(stderr.contains(words), "{arguments}\n{stderr}");
+    }
+
+    /// A command for which libglvnd finds no driver.
+    fn without_driver(&self, arguments: &str) -> Command {
+        let mut command = self.command(arguments);
+        command.env("__EGL_VENDOR_LIBRARY_FILENAMES", self.path("none.json")).env_remove("LD_LIBRARY_PATH");
+        command
+    }
+}
+
+#[test]
+fn devices_lists_the_renderer_and_run_says_when_it_is_software() {
+    let sandbox = Sandbox::new(SAXPY);
+    let devices: serde_json::Value = serde_json::from_str(&sandbox.succeeds("devices --json").0).unwrap();
+    assert!(sandbox.succeeds("devices").0.contains(devices[0]["renderer"].as_str().unwrap()));
+
+    sandbox.write_npy("x.npy", "<f4", "(1,)", &[1.0f32]);
+    let mut run = sandbox.command("run k.cl a=1 x=x.npy --out y=y.npy --time");
+    let (_, stderr) = sandbox.exits(0, run.env("FRAGCL_DEVICE", "0"));
+    assert_eq!(Some(stderr.contains("software")), devices[0]["software"].as_bool());
+    assert!(stderr.contains("ms  total"), "{stderr}");
+}
+
+#[test]
+fn only_running_needs_a_driver() {
+    let sandbox = Sandbox::new(SAXPY);
+    sandbox.write_npy("x.npy", "<f4", "(2,)", &[1.0f32, 2.0]);
+    let (stdout, _) = sandbox.exits(0, &mut sandbox.without_driver("check k.cl --profile gc-nano"));
+    assert!(stdout.contains("k: ok, 1D, writes y") && stdout.contains("1 pass on gc-nano"), "{stdout}");
+
+    fs::create_dir(sandbox.path("glsl")).unwrap();
+    sandbox.write("glsl/pass-1.vert", "left from a longer plan");
+    sandbox.exits(0, &mut sandbox.without_driver("emit k.cl a=2 x=x.npy --out y=y.npy --profile gles2 --dir glsl"));
+    assert!(fs::read_to_string(sandbox.path("glsl/pass-0.frag")).unwrap().contains("gl_FragColor"));
+    assert_eq!(fs::read_dir(sandbox.path("glsl")).unwrap().count(), 2);
+    assert!(!sandbox.path("y.npy").exists());
+
+    for arguments in ["devices", "run k.cl a=2 x=x.npy --out y=y.npy"] {
+        assert!(sandbox.exits(1, &mut sandbox.without_driver(arguments)).1.contains("apt-get install libegl1"));
+    }
+}
+
+#[test]
+fn check_reports_every_kernel_and_takes_build_options() {
+    let sandbox = Sandbox::new(
+        "#include <index.h>
+        kernel void a(global int *out) { out[INDEX] = VALUE; }
+        kernel void b(global int *out) { out[get_global_id(0)] = 1; }",
+    );
+    fs::create_dir(sandbox.path("include")).unwrap();
+    sandbox.write("include/index.h", "#ifndef INDEX\n#define INDEX get_global_id(0)\n#endif\n");
+    sandbox.succeeds("check k.cl -I include -D VALUE");
+    sandbox.succeeds("check k.cl -Iinclude --options -DVALUE=2 --options -cl-fast-relaxed-math");
+    let (stdout, stderr) = sandbox.exits(1, &mut sandbox.command("check k.cl -Iinclude -DVALUE=1 -DINDEX=out[0]"));
+    assert!(stdout.contains("b: ok") && stderr.contains("k.cl:2:") && stderr.contains("1 of 2 kernels"), "{stderr}");
+    sandbox.fails(1, "check k.cl", "index.h");
+    sandbox.fails(1, "check absent.cl", "absent.cl");
+    sandbox.fails(2, "check k.cl --options -fno-such-flag", "-fno-such-flag");
+    sandbox.fails(2, "run k.cl -Iinclude -DVALUE --global 1 --out out=o.npy", "--kernel: a, b");
+}
+
+#[test]
+fn bad_usage_exits_with_2_and_says_what_to_change() {
+    let sandbox = Sandbox::new(SAXPY);
+    sandbox.write_npy("x.npy", "<f4", "(2,)", &[1.0f32, 2.0]);
+    for (arguments, words) in [
+        ("x=x.npy", "also needs a=VALUE --out y=FILE"),
+        ("a=1 a=2 x=x.npy y=x.npy", "`a` is given twice"),
+        ("a=1 z=2 x=x.npy y=x.npy", "no parameter `z`; it has: a, x, y"),
+        ("a=one x=x.npy y=x.npy", "`one` is not a number"),
+        ("a=1,2 x=x.npy y=x.npy", "2 numbers do not make one `float`"),
+        ("a=1e99 x=x.npy y=x.npy", "does not fit `float`"),
+        ("a=1 x=3 y=x.npy", "`3` is not a .npy"),
+        ("a=1 x=x.npy y=x.npy --out x=o.npy", "never writes it"),
+        ("a=1 x=x.npy --out y=o.txt", "`o.txt` is not a .npy"),
+        ("a=1 x=x.npy --out y=o.png", "needs a height and a width"),
+        ("a=1 x=x.npy y=x.npy --global 0", "positive integers"),
+        ("a=1 x=x.npy y=x.npy --global 1,1,1,1", "one to three"),
+        ("a=1 x=x.npy y=x.npy --profile voodoo", "no profile `voodoo`"),
+        ("a=1 x=x.npy y=x.npy --kernel other", "no kernel `other`"),
+        ("a x=x.npy", "NAME=VALUE"),
+    ] {
+        sandbox.fails(2, &format!("run k.cl {arguments}"), words);
+    }
+}
+
+#[test]
+fn outputs_keep_their_input_shape_or_take_the_range() {
+    let sandbox = Sandbox::new(SAXPY);
+    sandbox.write_npy("x.npy", "<f4", "(2, 3)", &[1.0f32, 2.0, 3.0, 4.0, 5.0, 6.0]);
+    sandbox.write_npy("y.npy", "<f4", "(6, 1)", &[10.0f32; 6]);
+    sandbox.succeeds("run k.cl a=-2 x=x.npy --out y=o.npy");
+    assert_eq!(sandbox.read_npy::<f32>("o.npy"), (vec![2, 3], vec![-2.0, -4.0, -6.0, -8.0, -10.0, -12.0]));
+    sandbox.succeeds("run k.cl a=2 x=x.npy --global 2 --out y=o.bin --profile gles2");
+    assert_eq!(fs::read(sandbox.path("o.bin")).unwrap(), bytemuck::bytes_of(&[2.0f32, 4.0]));
+    sandbox.succeeds("run k.cl a=2 x=o.bin y=y.npy --out y=y.npy");
+    assert_eq!(sandbox.read_npy::<f32>("y.npy"), (vec![6, 1], vec![14.0, 18.0, 10.0, 10.0, 10.0, 10.0]));
+
+    sandbox.write(
+        "k.cl",
+        "kernel void k(int2 bias, global const float *in, global int2 *out) {
+            int x = get_global_id(0), y = get_global_id(1), i = y * get_global_size(0) + x;
+            out[i] = (int2)(x, y) + bias * (int)in[i];
+        }",
+    );
+    sandbox.succeeds("run k.cl bias=10,0 in=x.npy --out out=o.npy");
+    assert_eq!(sandbox.read_npy::<i32>("o.npy"), (vec![2, 3, 2], vec![10, 0, 21, 0, 32, 0, 40, 1, 51, 1, 62, 1]));
+    sandbox.succeeds("run k.cl bias=1 in=x.npy --global 1,2 --out out=o.npy");
+    assert_eq!(sandbox.read_npy::<i32>("o.npy"), (vec![2, 1, 2], vec![1, 1, 2, 3]));
+}
+
+#[test]
+fn a_last_axis_is_the_vector() {
+    let sandbox = Sandbox::new(COPY);
+    let values: Vec<i32> = (0..12).collect();
+    for (element, given, saved) in [("int4", "(3, 4)", [3, 4]), ("int4", "(12,)", [3, 4]), ("int3", "(4, 3)", [4, 3])] {
+        sandbox.write_npy("in.npy", "<i4", given, &values);
+        sandbox.succeeds(&format!("run k.cl -DT={element} in=in.npy --out out=o.npy"));
+        assert_eq!(sandbox.read_npy("o.npy"), (saved.to_vec(), values.clone()));
+    }
+    sandbox.fails(1, "run k.cl -DT=int2 in=in.npy --out out=o.npy", "the last axis must be a multiple of 2");
+}
+
+#[test]
+fn arrays_are_converted_from_any_type_and_order() {
+    let sandbox = Sandbox::new(COPY);
+    let (values, transposed) = ([0u8, 1, 1, 0, 0, 1], [0u8, 0, 1, 0, 1, 1]);
+    for (header, data) in [
+        ("'<f8', 'fortran_order': False", values.map(|value| f64::from(value).to_le_bytes()).concat()),
+        ("'<i8', 'fortran_order': False", values.map(|value| i64::from(value).to_le_bytes()).concat()),
+        ("'<f2', 'fortran_order': False", values.map(|value| half::f16::from(value).to_le_bytes()).concat()),
+        ("'>f4', 'fortran_order': False", values.map(|value| f32::from(value).to_be_bytes()).concat()),
+        ("'|b1', 'fortran_order': False", values.to_vec()),
+        ("'>i2', 'fortran_order': True", transposed.map(|value| i16::from(value).to_be_bytes()).concat()),
+    ] {
+        sandbox.write_npy_with("IN.NPY", &format!("{header}, 'shape': (2, 3)"), &data);
+        sandbox.succeeds("run k.cl -DT=float in=IN.NPY --out out=o.npy");
+        assert_eq!(sandbox.read_npy("o.npy"), (vec![2, 3], values.map(f32::from).to_vec()), "{header}");
+    }
+}
+
+#[test]
+fn a_failed_run_leaves_earlier_results_alone() {
+    let sandbox = Sandbox::new(COPY);
+    sandbox.write("o.npy", "earlier");
+    sandbox.write_npy("wide.npy", "<i8", "(2, 2)", &[1i64, 2, 300, 4]);
+    sandbox.write_npy("fraction.npy", "<f8", "(1,)", &[0.5]);
+    sandbox.write_npy("short.npy", "|u1", "(9,)", &[1u8; 4]);
+    sandbox.write_npy("complex.npy", "<c8", "(1,)", &[0u8; 8]);
+    sandbox.write("text.npy", "1 2 3");
+    sandbox.write("text.png", "1 2 3");
+    sandbox.write("odd.bin", [0; 3]);
+    let files = || fs::read_dir(sandbox.path("")).unwrap().count();
+    let before = files();
+    for (arguments, words) in [
+        ("-DT=uchar in=wide.npy", "wide.npy: the value 300 at [1, 0] does not fit `uchar` (for `in`)"),
+        ("-DT=int in=fraction.npy", "the value 0.5 at [0] does not fit `int`"),
+        ("-DT=int in=short.npy", "cut short"),
+        ("-DT=int in=complex.npy", "not supported"),
+        ("-DT=int in=text.npy", "not a valid .npy file"),
+        ("-DT=uchar in=text.png", "text.png"),
+        ("-DT=int in=odd.bin", "3 bytes are not a whole number"),
+        ("-DT=int in=absent.npy", "absent.npy"),
+        ("-DT=int in=wide.npy out=wide.npy --global 5", "k.cl:1:"),
+    ] {
+        sandbox.fails(1, &format!("run k.cl {arguments} --out out=o.npy"), words);
+        assert_eq!((fs::read(sandbox.path("o.npy")).unwrap(), files()), (b"earlier".to_vec(), before));
+    }
+
+    // The second output is too wide for a JPEG, which shows only when it is written.
+    sandbox.write(
+        "k.cl",
+        "kernel void k(global uchar *a, global uchar *b) { a[get_global_id(0)] = b[get_global_id(0)] = 1; }",
+    );
+    sandbox.fails(1, "run k.cl --global 70000,1 --out a=o.npy --out b=o.jpg", "o.jpg");
+    sandbox.fails(1, "run k.cl --global 1 --out a=o.npy --out b=absent/o.npy", "absent/o.npy");
+    assert_eq!((fs::read(sandbox.path("o.npy")).unwrap(), files()), (b"earlier".to_vec(), before));
+}
+
+#[test]
+fn pictures_of_any_depth_become_the_parameters_pixels() {
+    let sandbox = Sandbox::new(COPY);
+    let pictures: [(&str, DynamicImage); 4] = [
+        ("grey.png", ImageBuffer::from_pixel(3, 2, Luma([100u8])).into()),
+        ("DEEP.PNG", ImageBuffer::from_pixel(3, 2, Rgb([100 * 257u16; 3])).into()),
+        ("alpha.png", ImageBuffer::from_pixel(3, 2, Rgba([100u8, 100, 100, 255])).into()),
+        ("photo.JPG", ImageBuffer::from_pixel(3, 2, Rgb([100u8; 3])).into()),
+    ];
+    for (name, picture) in pictures {
+        picture.save_with_format(sandbox.path(name), ImageFormat::from_path(name).unwrap()).unwrap();
+        sandbox.succeeds(&format!("run k.cl -DT=uchar4 in={name} --out out=o.npy"));
+        assert_eq!(sandbox.read_npy::<u8>("o.npy"), (vec![2, 3, 4], [100, 100, 100, 255].repeat(6)), "{name}");
+    }
+    for (element, output) in [("uchar", "o.png"), ("ushort3", "o.png"), ("float4", "o.png"), ("uchar4", "o.jpeg")] {
+        sandbox.succeeds(&format!("run k.cl -DT={element} in=alpha.png --out out={output}"));
+        let saved = image::open(sandbox.path(output)).unwrap().into_rgb8();
+        assert_eq!(saved, ImageBuffer::from_pixel(3, 2, Rgb([100; 3])), "{element} as {output}");
+    }
+    sandbox.fails(1, "run k.cl -DT=int in=grey.png --out out=o.npy", "a picture holds `uchar`");
+}
+
+#[test]
+fn images_and_samplers_come_from_files_and_names() {
+    let sandbox = Sandbox::new(
+        "kernel void k(read_only image2d_t in, sampler_t sampler, write_only image2d_t out) {
+            int2 at = (int2)(get_global_id(0), get_global_id(1));
+            write_imagef(out, at, read_imagef(in, sampler, convert_float2(at) + (float2)(1.0f, 0.5f)));
+        }",
+    );
+    sandbox.write_npy("in.npy", "<f8", "(1, 2)", &[1.0, 3.0]);
+    for (sampler, expected) in [
+        ("nearest", [3.0, 3.0]),
+        ("linear,clamp", [2.0, 1.5]),
+        ("CLK_FILTER_LINEAR|CLK_ADDRESS_CLAMP_TO_EDGE", [2.0, 3.0]),
+    ] {
+        sandbox.succeeds(&format!("run k.cl in=in.npy sampler={sampler} --image-format out=r,float --out out=o.npy"));
+        assert_eq!(sandbox.read_npy::<f32>("o.npy"), (vec![1, 2], expected.to_vec()), "{sampler}");
+    }
+
+    ImageBuffer::from_fn(2, 1, |x, _| Rgba([x as u8, 20, 30, 40])).save(sandbox.path("in.png")).unwrap();
+    sandbox.succeeds("run k.cl in=in.png sampler=nearest --out out=o.png");
+    assert_eq!(image::open(sandbox.path("o.png")).unwrap().into_bytes(), [1, 20, 30, 40, 1, 20, 30, 40]);
+    sandbox.fails(2, "run k.cl in=in.png sampler=cubic --out out=o.png", "not a sampler's setting");
+}
+
+#[test]
+fn a_closed_pipe_is_not_a_failure() {
+    let sandbox = Sandbox::new(SAXPY);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(sandbox.exits(0, sandbox.command("check k.cl").stdout(Stdio::from(writer))).1, "");
+}
