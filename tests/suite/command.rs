@@ -267,7 +267,7 @@ fn pictures_of_any_depth_become_the_parameters_pixels() {
         assert_eq!(sandbox.read_npy::<u8>("o.npy"), (vec![2, 3, 4], [100, 100, 100, 255].repeat(6)), "{name}");
     }
     for (element, output) in [("uchar", "o.png"), ("ushort3", "o.png"), ("float4", "o.png"), ("uchar4", "o.jpeg")] {
-        sandbox.succeeds(&format!("run k.cl -DT={element} in=alpha.png --out out={output}"));
+        sandbox.succeeds(&format!("run k.cl -DT={element} in=alpha.png --global 6 --out out={output}"));
         let saved = image::open(sandbox.path(output)).unwrap().into_rgb8();
         assert_eq!(saved, ImageBuffer::from_pixel(3, 2, Rgb([100; 3])), "{element} as {output}");
     }

@@ -45,11 +45,16 @@ impl Launch {
         let given: Vec<Option<Input>> = mentions.iter().map(Mention::read_input).collect::<Result<_>>()?;
         let in_order = args.inputs.iter().filter_map(|binding| position(kernel, &binding.name).ok());
         let first_shape = in_order.filter_map(|index| given[index].as_ref()?.data()).map(|data| &data.shape).next();
-        let (extents, output_shape) = choose_range(kernel, args, first_shape)?;
+        let (extents, range_shape) = choose_range(kernel, args, first_shape)?;
+        // A picture cannot be flat, so it borrows the shape of an input of the same length.
+        let picture_shape = first_shape.filter(|first| range_shape == [first.element_count()]);
+        let picture_shape = picture_shape.map_or(&range_shape, |first| &first.elements).clone();
 
         let mut launch = Self { range: Range::new(&extents)?, inputs: Vec::new(), outputs: Vec::new() };
         for (parameter, (mention, input)) in mentions.iter().zip(given).enumerate() {
-            let input = input.map_or_else(|| mention.zeros(&output_shape), Ok)?;
+            let shape =
+                if matches!(mention.output, Some((_, Kind::Picture(_)))) { &picture_shape } else { &range_shape };
+            let input = input.map_or_else(|| mention.zeros(shape), Ok)?;
             if let (Some((path, kind)), Some(data)) = (mention.output, input.data()) {
                 let (element, shape) = (data.element.clone(), data.shape.clone());
                 kind.check_holds(&element, &shape).map_err(|problem| mention.misuse(problem))?;
