@@ -6,7 +6,11 @@
 mod ownership;
 mod polynomial;
 mod refusal;
+mod scatter;
+mod separate;
 mod shape;
+
+use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Graph, Input, Kernel, Op, ParamId, Query, Schedule, Value, bound_loops};
@@ -25,14 +29,20 @@ pub enum Level {
     Extended,
 }
 
-/// A kernel that is inside the subset. It touches the buffers that it writes only as `Storage::Own`.
+/// A kernel that is inside the subset.
 #[derive(Debug)]
 pub struct Checked {
     pub kernel: Kernel,
+    /// The lowest level that the kernel is at. At the stream level it touches the buffers that it writes only as
+    /// `Storage::Own`, with an index into `elements`.
+    pub level: Level,
     /// The highest dimension whose id the kernel uses, plus one; at least 1.
     pub dimensions: u32,
     pub elements: Vec<Element>,
     pub shape: Shape,
+    /// If the extended level was asked for, the kernel in a form that is right for any launch, even one in which
+    /// arguments share a buffer. `kernel` assumes that they do not.
+    pub general: Option<Arc<Checked>>,
 }
 
 /// A work-item's own element: `size` bytes at `size * x + row * y + slice * z`, for its global ids `x`, `y` and `z`. A
@@ -51,32 +61,54 @@ impl Checked {
     }
 }
 
-pub fn check(kernel: &Kernel, _level: Level) -> Result<Checked, Vec<Diagnostic>> {
-    let mut kernel = kernel.clone();
-    let mut roots: Vec<Value> = kernel.outputs.iter().map(|&(_, memory)| memory).collect();
-    kernel.graph = bound_loops(without_idle_variables(kernel.graph, &mut roots), &mut roots);
-    kernel.outputs.iter_mut().zip(roots).for_each(|(output, memory)| output.1 = memory);
-    kernel.outputs.retain(|&(_, memory)| !matches!(kernel.graph[memory].op, Op::Input(_)));
-    kernel.outputs.sort_unstable();
-
-    let mut refusals = refusal::hazards(&kernel);
-    if kernel.outputs.len() > MAX_OUTPUTS {
-        refusals.push(refusal::too_many_outputs(&kernel, MAX_OUTPUTS));
-    }
+pub fn check(kernel: &Kernel, level: Level) -> Result<Checked, Vec<Diagnostic>> {
     // A kernel that is written for work-groups is refused for that, not for each index that follows from it.
+    let refusals = refusal::hazards(kernel, level);
     if !refusals.is_empty() {
         return Err(refusals);
+    }
+    let mut separate = kernel.clone();
+    separate::separate_memories(&mut separate);
+    tidy(&mut separate);
+    if level == Level::Stream {
+        return stream(separate);
+    }
+    let plain = if kernel.hazards.is_empty() { stream(separate.clone()).ok() } else { None };
+    let checked = match plain {
+        Some(checked) => checked,
+        None => scatter::refuse_scatter(&mut separate).map(|()| extended(separate))?,
+    };
+    let mut general = kernel.clone();
+    tidy(&mut general);
+    Ok(Checked { general: Some(Arc::new(extended(general))), ..checked })
+}
+
+fn stream(mut kernel: Kernel) -> Result<Checked, Vec<Diagnostic>> {
+    if kernel.outputs.len() > MAX_OUTPUTS {
+        return Err(vec![refusal::too_many_outputs(&kernel, MAX_OUTPUTS)]);
     }
     let dimensions = dimensions(&kernel);
     let elements = ownership::prove(&mut kernel)?;
     let shape = Shape::of(&mut kernel, &elements);
-    Ok(Checked { kernel, dimensions, elements, shape })
+    Ok(Checked { kernel, level: Level::Stream, dimensions, elements, shape, general: None })
+}
+
+fn extended(mut kernel: Kernel) -> Checked {
+    let (dimensions, shape) = (dimensions(&kernel), Shape::of(&mut kernel, &[]));
+    Checked { kernel, level: Level::Extended, dimensions, elements: vec![], shape, general: None }
+}
+
+fn tidy(kernel: &mut Kernel) {
+    let mut roots: Vec<Value> = kernel.outputs.iter().map(|&(_, memory)| memory).collect();
+    kernel.graph = bound_loops(without_idle_variables(std::mem::take(&mut kernel.graph), &mut roots), &mut roots);
+    kernel.outputs.iter_mut().zip(roots).for_each(|(output, memory)| output.1 = memory);
+    kernel.outputs.retain(|&(_, memory)| !matches!(kernel.graph[memory].op, Op::Input(_)));
 }
 
 fn dimensions(kernel: &Kernel) -> u32 {
     let schedule = Schedule::new(&kernel.graph, kernel.outputs.iter().map(|&(_, memory)| memory));
     let dimension = |value: Value| match kernel.graph[value].op {
-        Op::Input(Input::WorkItem(Query::GlobalId, axis)) => u32::from(axis) + 1,
+        Op::Input(Input::WorkItem(Query::GlobalId | Query::LocalId | Query::GroupId, axis)) => u32::from(axis) + 1,
         _ => 1,
     };
     schedule.values(&kernel.graph).map(dimension).max().unwrap_or(1)

@@ -95,7 +95,8 @@ impl<'a> Expander<'a> {
     pub fn new(kernel: &'a mut Kernel, schedule: &Schedule) -> Expander<'a> {
         let graph = &kernel.graph;
         let per_item = schedule.dependents(graph, |value| match graph[value].op {
-            Op::Input(Input::Memory(Storage::Param(param))) => kernel.outputs.iter().any(|output| output.0 == param),
+            Op::Load { storage: Storage::Own(_), .. } | Op::Store { .. } => true,
+            Op::Load { storage: Storage::Param(param), .. } => kernel.outputs.iter().any(|output| output.0 == param),
             _ => is_id(graph, value),
         });
         let per_item = graph.values().map(|value| schedule.is_live(value).then_some(per_item[value.index()])).collect();

@@ -1,5 +1,6 @@
 //! The words of each refusal: the rule that the kernel breaks, and a way to rewrite it.
 
+use super::Level;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Hazard, Kernel, Op, ParamId, ParamKind, Value};
 
@@ -75,7 +76,7 @@ fn foreign_store(kernel: &Kernel, access: Value, param: ParamId, fault: Fault) -
         .help(help)
 }
 
-pub fn hazards(kernel: &Kernel) -> Vec<Diagnostic> {
+pub fn hazards(kernel: &Kernel, level: Level) -> Vec<Diagnostic> {
     let mut spans = rustc_hash::FxHashSet::default();
     let refuse = |&(hazard, span): &(Hazard, _)| {
         let (what, help) = match hazard {
@@ -90,7 +91,10 @@ pub fn hazards(kernel: &Kernel) -> Vec<Diagnostic> {
             .label("rule 4: work-items cannot know their work-group, nor each other")
             .help(help)
     };
-    kernel.hazards.iter().filter(|(_, span)| spans.insert(*span)).map(refuse).collect()
+    let matters = |&&(hazard, span): &&(Hazard, _)| {
+        (hazard, level) != (Hazard::GroupQuery, Level::Extended) && spans.insert(span)
+    };
+    kernel.hazards.iter().filter(matters).map(refuse).collect()
 }
 
 pub fn too_many_outputs(kernel: &Kernel, limit: usize) -> Diagnostic {

@@ -4,7 +4,7 @@
 
 use super::Element;
 use super::polynomial::Expander;
-use crate::ir::{Binary, Kernel, Op, Schedule, Type, Unary, Value, Variability};
+use crate::ir::{Binary, Kernel, Op, Schedule, Storage, Type, Unary, Value, Variability};
 
 #[derive(Debug)]
 pub struct Shape {
@@ -17,12 +17,25 @@ impl Shape {
     pub fn of(kernel: &mut Kernel, elements: &[Element]) -> Shape {
         let schedule = Schedule::new(&kernel.graph, kernel.outputs.iter().map(|&(_, memory)| memory));
         let accesses: Vec<Value> = schedule.values(&kernel.graph).collect();
-        let mut finder =
-            Finder { expander: Expander::new(kernel, &schedule), values: vec![], seen: Default::default() };
+        let written: Vec<Storage> = kernel.outputs.iter().map(|&(param, _)| Storage::Param(param)).collect();
+        let mut finder = Finder {
+            expander: Expander::new(kernel, &schedule),
+            extended: elements.is_empty(),
+            values: vec![],
+            seen: Default::default(),
+        };
         for access in accesses {
             let node = finder.expander.graph[access];
             match node.op {
-                Op::Store { .. } => finder.guard(node.args[3]),
+                Op::Store { storage, .. } => {
+                    finder.guard(node.args[3]);
+                    finder.uniform_parts(matches!(storage, Storage::Param(_)).then_some(node.args[1]));
+                }
+                Op::Load { storage, .. } if written.contains(&storage) => finder.uniform_parts([node.args[1]]),
+                Op::Carried(id, _) if finder.extended && finder.expander.graph.ty(access) == Type::Memory => {
+                    finder.guard(finder.expander.graph[id].enter);
+                    finder.guard(finder.expander.graph[id].again);
+                }
                 Op::Load { .. } => finder.factors(node.args[1]),
                 _ => {}
             }
@@ -37,6 +50,8 @@ impl Shape {
 
 struct Finder<'a> {
     expander: Expander<'a>,
+    /// At the extended level, loop counters and work-group ids shape a launch as the global ids do.
+    extended: bool,
     values: Vec<Value>,
     seen: rustc_hash::FxHashSet<Value>,
 }
@@ -80,11 +95,27 @@ impl Finder<'_> {
     fn comparison(&mut self, sides: [Value; 2]) {
         let always = self.expander.graph.bool(true);
         let affine = sides.map(|side| self.expander.affine(side, always, false));
-        if affine.iter().flat_map(|side| side.rest.atoms()).all(|atom| self.expander.is_uniform(atom)) {
-            // The largest uniform parts, not the polynomial's atoms, which leave out the high word of a `long`.
-            let graph = &*self.expander.graph;
-            let parts = Schedule::until(graph, sides, |value| self.expander.is_uniform(value));
-            self.values.extend(parts.values(graph).filter(|&value| self.expander.is_uniform(value)));
+        let graph = &*self.expander.graph;
+        let is_counter = |atom: Value| match graph[atom].op {
+            Op::Carried(id, slot) => self.extended && graph.step_of(id, graph[id].variables[slot as usize]).is_some(),
+            Op::Input(_) => self.extended,
+            _ => false,
+        };
+        if affine
+            .iter()
+            .flat_map(|side| side.rest.atoms())
+            .all(|atom| self.expander.is_uniform(atom) || is_counter(atom))
+        {
+            self.uniform_parts(sides);
         }
+    }
+
+    /// Notes the largest uniform integers that some values are computed from, other than by way of memory.
+    fn uniform_parts(&mut self, values: impl IntoIterator<Item = Value>) {
+        let graph = &*self.expander.graph;
+        let is_end = |value| self.expander.is_uniform(value) || matches!(graph[value].op, Op::Load { .. });
+        let parts = Schedule::until(graph, values, is_end);
+        let is_integer = |&value: &Value| matches!(graph.ty(value), Type::Bool | Type::I32 | Type::I64);
+        self.values.extend(parts.values(graph).filter(is_integer).filter(|&value| self.expander.is_uniform(value)));
     }
 }

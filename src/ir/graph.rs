@@ -31,7 +31,7 @@ impl LoopId {
 
 /// `variables = init; if (enter) do { variables = next } while (again)`, where `next` and `again` are both computed
 /// from the variables as they were when the iteration began.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Loop {
     pub enter: Value,
     pub again: Value,
@@ -62,7 +62,7 @@ impl Trips {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Variable {
     pub init: Value,
     pub carried: Value,
@@ -98,6 +98,13 @@ pub struct Graph {
     interned: FxHashMap<Node, Value>,
     open: Vec<LoopId>,
     span: Span,
+}
+
+impl PartialEq for Graph {
+    fn eq(&self, other: &Graph) -> bool {
+        let same = |(a, b): (&Entry, &Entry)| a.node == b.node && a.range == b.range;
+        self.len() == other.len() && self.loops == other.loops && self.entries.iter().zip(&other.entries).all(same)
+    }
 }
 
 impl Index<Value> for Graph {

@@ -10,7 +10,8 @@ pub struct Kernel {
     pub params: Vec<Param>,
     pub tables: Vec<Table>,
     pub graph: Graph,
-    /// The memory that the kernel leaves in each buffer or image that it stores to.
+    /// Each buffer or image that the kernel stores to, in order, with its final memory. The front end threads one
+    /// memory through all of them, which keeps the order of accesses in case two arguments are the same buffer.
     pub outputs: Vec<(ParamId, Value)>,
     /// Uses of OpenCL that need work-items to know of each other. The checker decides what becomes of them.
     pub hazards: Vec<(Hazard, Span)>,

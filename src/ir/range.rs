@@ -306,7 +306,8 @@ impl Range {
     pub fn includes(self, other: Range, ty: Type) -> bool {
         match (self, other) {
             (Range::Int(a), Range::Int(b)) => {
-                a == Interval::full(ty) || [0, 1 << ty.bits()].iter().any(|&up| b.plus(Interval::point(up)).within(a))
+                a == Interval::full(ty)
+                    || [0, 1i128 << ty.bits()].iter().any(|&up| b.plus(Interval::point(up)).within(a))
             }
             _ => self.union(other, ty) == self,
         }

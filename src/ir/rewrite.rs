@@ -135,12 +135,39 @@ impl<'a> Rewriter<'a> {
 impl Graph {
     /// The graph that `rule` makes of what `roots` need. The roots are updated.
     pub fn rewrite(&self, roots: &mut [Value], rule: &mut impl Rule) -> Graph {
+        self.rewrite_into(Graph::default(), roots, rule)
+    }
+
+    fn rewrite_into(&self, new: Graph, roots: &mut [Value], rule: &mut impl Rule) -> Graph {
         let schedule = Schedule::new(self, roots.iter().copied());
-        let mut rewriter = Rewriter::new(self, &schedule, Graph::default());
+        let mut rewriter = Rewriter::new(self, &schedule, new);
         rewriter.block(rule, None);
         roots.iter_mut().for_each(|root| *root = rewriter.get(*root));
         debug_assert_eq!(super::verify(&rewriter.new, roots), Ok(()));
         rewriter.new
+    }
+
+    /// Like [`replace`](Self::replace), into a graph that may have nodes already. Loops run only where the condition
+    /// that `guard` builds holds, since elsewhere the replacements may be nonsense on which they would never end.
+    pub fn copy_into(
+        &self,
+        new: Graph,
+        roots: &mut [Value],
+        guard: impl Fn(&mut Graph) -> Value,
+        rule: impl FnMut(&mut Rewriter, Value) -> Option<Value>,
+    ) -> Graph {
+        struct Guarded<G, R>(G, R);
+        impl<G: Fn(&mut Graph) -> Value, R: Rule> Rule for Guarded<G, R> {
+            fn node(&mut self, rewriter: &mut Rewriter, old: Value) -> Value {
+                self.1.node(rewriter, old)
+            }
+
+            fn enter(&mut self, rewriter: &mut Rewriter, id: LoopId) -> Value {
+                let guard = self.0(&mut rewriter.new);
+                rewriter.new.and(guard, rewriter.get(rewriter.old[id].enter))
+            }
+        }
+        self.rewrite_into(new, roots, &mut Guarded(guard, rule))
     }
 
     /// [`rewrite`](Self::rewrite) with a function that gives the replacement for some nodes.

@@ -6,6 +6,16 @@ use super::{Binary, Graph, Interval, Item, Linear, LoopId, Op, Range, Schedule, 
 const MAX_SIMULATED: usize = 8192;
 
 impl Graph {
+    /// Whether a loop's condition, once it is false, would stay false in any later iteration.
+    pub fn ends_steadily(&self, id: LoopId) -> bool {
+        let ranges: Vec<Range> = self.values().map(|value| self.range(value)).collect();
+        let counter = Counter { graph: self, id, ranges: &ranges };
+        let is_steady = |(condition, truth): (Value, bool)| {
+            self[condition].op != Op::Binary(Binary::Eq) && counter.until_fails(condition, truth).is_some()
+        };
+        self.conjuncts(self[id].again).into_iter().all(is_steady)
+    }
+
     /// What an induction variable gains in each iteration: a value from outside the loop, and 1 or -1.
     pub fn step_of(&self, id: LoopId, Variable { carried, next, .. }: Variable) -> Option<(Value, i64)> {
         let [a, b, ..] = self[next].args;

@@ -24,8 +24,6 @@ pub struct Assumptions {
     pub arguments: Vec<(Input, Interval)>,
     /// The bits of each of the kernel's shape values.
     pub shape: Vec<u64>,
-    /// False once the kernel has been launched in many shapes. It then gets shaders that depend less on them.
-    pub settled: bool,
 }
 
 impl Assumptions {
@@ -82,7 +80,6 @@ impl History {
             buffers: launch.buffers.to_vec(),
             arguments: arguments.collect(),
             shape: checked.shape.values.iter().map(|&value| interpreter.get(value)).collect(),
-            settled: true,
         }
     }
 }

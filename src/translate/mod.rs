@@ -40,10 +40,12 @@ struct Context<'a> {
     special_values: bool,
 }
 
+/// A kernel that is not `settled` has been launched in many shapes, and gets shaders that depend less on them.
 fn translate(
     checked: &Checked,
     launch: &Launch,
     assumptions: &Assumptions,
+    settled: bool,
     profile: &Profile,
     literals: &mut Literals,
 ) -> Result<Plan, Diagnostic> {
@@ -57,7 +59,7 @@ fn translate(
         let streams = streams.iter().map(|stream| stream.prepared(unrolling, &context)).collect::<Result<_, _>>()?;
         place::plan(streams, &vec![None; launch.buffers.len()], &context, literals)
     };
-    let unrolled = attempt(if assumptions.settled { Unrolling::Eager } else { Unrolling::Aligned });
+    let unrolled = attempt(if settled { Unrolling::Eager } else { Unrolling::Aligned });
     let draws = |plan: &Plan| {
         plan.steps.iter().map(|step| if matches!(step, Step::Repeat { .. }) { 16 } else { 1 }).sum::<usize>()
     };

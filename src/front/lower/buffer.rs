@@ -1,18 +1,20 @@
 //! Loads and stores of what lives in textures: buffers, images and constant tables.
 
+use std::collections::BTreeSet;
+
 use super::bytes;
 use super::leaf::{Field, Kind, Leaf};
 use super::memory::Place;
-use super::{Lowering, Result};
+use super::{Lowering, MEMORY, Result};
 use crate::front::tree::VariableId;
 use crate::front::types::Scalar;
-use crate::ir::{Binary, Input, Node, Op, ParamId, Storage, Table, TableId, Value};
+use crate::ir::{Binary, Input, Node, Op, ParamId, Schedule, Storage, Table, TableId, Value};
 
 impl Lowering<'_> {
     /// `condition` says whether the place lies in this storage.
     pub(super) fn load_storage(&mut self, storage: Storage, place: &Place, condition: Value) -> Result<Vec<Leaf>> {
         let memory = match storage {
-            Storage::Param(param) => self.slots[param.index()].number(),
+            Storage::Param(_) => self.slots[MEMORY].number(),
             _ => self.graph.input(Input::Memory(storage)),
         };
         let guard = self.guard_and(condition);
@@ -33,7 +35,7 @@ impl Lowering<'_> {
         leaves: &[Leaf],
         condition: Value,
     ) -> Result<()> {
-        let (mut memory, guard) = (self.slots[param.index()].number(), self.guard_and(condition));
+        let (mut memory, guard) = (self.slots[MEMORY].number(), self.guard_and(condition));
         for (&field, leaf) in place.fields.iter().zip(leaves) {
             let (scalar, is_packed) = self.in_storage(place, field)?;
             for (at, width, bits) in bytes::scatter(&mut self.graph, scalar, is_packed, leaf.number()) {
@@ -42,7 +44,7 @@ impl Lowering<'_> {
                 memory = self.graph.add(Node::new(store, &[memory, offset, bits, guard]));
             }
         }
-        self.slots[param.index()] = Leaf::Number(memory);
+        self.slots[MEMORY] = Leaf::Number(memory);
         Ok(())
     }
 
@@ -74,9 +76,15 @@ impl Lowering<'_> {
         *self.table_ids.entry(variable).or_insert(id)
     }
 
-    /// The memory of each buffer that has been stored to.
+    /// Each buffer that has been stored to, with the memory that they all share.
     pub(super) fn outputs(&self) -> Vec<(ParamId, Value)> {
-        let memories = (0..).map(ParamId).zip(self.slots[..self.memories].iter().map(|leaf| leaf.number()));
-        memories.filter(|&(_, memory)| !matches!(self.graph[memory].op, Op::Input(_))).collect()
+        let memory = self.slots[MEMORY].number();
+        let target = |value: Value| match self.graph[value].op {
+            Op::Store { storage: Storage::Param(param), .. } => Some(param),
+            _ => None,
+        };
+        let written: BTreeSet<ParamId> =
+            Schedule::new(&self.graph, [memory]).values(&self.graph).filter_map(target).collect();
+        written.into_iter().map(|param| (param, memory)).collect()
     }
 }

@@ -6,7 +6,7 @@
 use std::mem::replace;
 
 use super::leaf::Leaf;
-use super::{Lowering, Result};
+use super::{Lowering, MEMORY, Result};
 use crate::ir::{Graph, Value};
 
 /// One of the nested stretches of code that the current code lies in.
@@ -149,13 +149,13 @@ impl Lowering<'_> {
 
     /// Goes on from another state, and returns the present one. Memory goes on as it is, since stores are guarded.
     pub(super) fn resume(&mut self, mut slots: Vec<Leaf>) -> Vec<Leaf> {
-        slots[..self.memories].copy_from_slice(&self.slots[..self.memories]);
+        slots[MEMORY] = self.slots[MEMORY];
         replace(&mut self.slots, slots)
     }
 
     /// Takes on another state where a condition holds.
     pub(super) fn merge(&mut self, condition: Value, other: &[Leaf]) {
-        for (slot, &leaf) in other.iter().enumerate().skip(self.memories) {
+        for (slot, &leaf) in other.iter().enumerate().skip(MEMORY + 1) {
             if leaf != self.slots[slot] {
                 let merged = self.select(condition, leaf, self.slots[slot]);
                 self.set_slot(slot, merged);

@@ -38,6 +38,9 @@ type Result<T> = std::result::Result<T, Diagnostic>;
 /// More of one kind would only lengthen the refusal.
 const HAZARDS_OF_A_KIND: usize = 8;
 
+/// The slot that holds the memory of all the buffers.
+const MEMORY: usize = 0;
+
 pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool) -> Result<ir::Kernel> {
     let function = &tree[kernel];
     let mut lowering = Lowering::new(tree);
@@ -70,10 +73,8 @@ struct Lowering<'a> {
     tables: Vec<ir::Table>,
     hazards: Vec<(Hazard, Span)>,
 
-    /// The memory behind each parameter of the kernel, and then the scalars of the private variables.
+    /// The memory behind the parameters of the kernel, and then the scalars of the private variables.
     slots: Vec<Leaf>,
-    /// How many slots hold memory.
-    memories: usize,
     /// The private variables in scope with their first slots, in the order of the slots.
     live: Vec<(VariableId, usize)>,
     first_slots: FxHashMap<VariableId, usize>,
@@ -104,14 +105,14 @@ struct Lowering<'a> {
 impl<'a> Lowering<'a> {
     fn new(tree: &'a Tree) -> Lowering<'a> {
         let mut graph = Graph::default();
+        let memory = Leaf::Number(graph.input(ir::Input::Memory(ir::Storage::Param(ir::ParamId(0)))));
         Lowering {
             tree,
             path: vec![Level::always(&mut graph)],
             graph,
             tables: Vec::new(),
             hazards: Vec::new(),
-            slots: Vec::new(),
-            memories: 0,
+            slots: vec![memory],
             live: Vec::new(),
             first_slots: FxHashMap::default(),
             constants: FxHashMap::default(),

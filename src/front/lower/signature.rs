@@ -5,7 +5,7 @@ use super::pointer::{Object, Pointer};
 use super::{Lowering, Result, bytes};
 use crate::front::tree::Function;
 use crate::front::types::{Scalar, Space, Type};
-use crate::ir::{self, AddressSpace, DataType, Hazard, Input, Param, ParamId, ParamKind, Storage};
+use crate::ir::{self, AddressSpace, DataType, Hazard, Input, Param, ParamId, ParamKind};
 
 impl Lowering<'_> {
     pub(super) fn signature(&mut self, kernel: &Function) -> Result<(Vec<Param>, Vec<Vec<Leaf>>)> {
@@ -24,11 +24,9 @@ impl Lowering<'_> {
                     vec![Leaf::Pointer(self.pointer_to(Object::Param(id)))]
                 }
             });
-            self.slots.push(Leaf::Number(self.graph.input(Input::Memory(Storage::Param(id)))));
             let name = variable.name.as_ref().map_or_else(|| format!("arg{}", id.0), |name| name.to_string());
             params.push(Param { name, kind, span: variable.span });
         }
-        self.memories = params.len();
         Ok((params, arguments))
     }
 

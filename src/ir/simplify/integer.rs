@@ -47,6 +47,12 @@ impl Graph {
                 let varying = self.binary(op, x, y);
                 Some(self.binary_int(Add, varying, if op == Add { c.wrapping_add(d) } else { c.wrapping_sub(d) }))
             }
+            // `group * size + local` is the global id again.
+            (Add, _) if [a, b].iter().any(|&term| self.as_remainder(term).is_some()) => {
+                let (remainder, product) = if self.as_remainder(a).is_some() { (a, b) } else { (b, a) };
+                let ((quotient, factor), parts) = (self.as_binary_const(product, Mul)?, self.as_remainder(remainder)?);
+                (factor == parts.1 && self.as_quotient(quotient) == Some(parts)).then_some(parts.0)
+            }
             (Sub, _) => match self.as_binary(a, Add)? {
                 (x, y) if x == b => Some(y),
                 (x, y) => (y == b).then_some(x),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::address::{Address, Placement};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Graph, Linear, Op, Storage, Value};
+use crate::ir::{Linear, Op, Storage, Value};
 use crate::plan::{BufferState, Layout, Surface};
 use crate::profile::{Precision, Profile};
 use crate::translate::Context;
@@ -139,7 +139,7 @@ fn output_layout(stream: &Stream, context: &Context) -> Layout {
         }
     }
     let steps = steps_per_item(stream, context);
-    let own_step = grid.axes[0].stride.unsigned_abs().max(1);
+    let own_step = grid.item_axes().first().map_or(grid.element.into(), |(_, axis)| axis.stride.unsigned_abs());
     let rows_of =
         |state: BufferState| state.layout.map(|layout| layout.row_bytes).or(state.shape_row_bytes).map(u64::from);
     let own = states().filter_map(rows_of);
@@ -169,11 +169,11 @@ fn states_include(stream: &Stream, storage: Storage, context: &Context) -> bool 
 
 /// The buffers that are read in step with the first id, each with the bytes that it advances for an item.
 fn steps_per_item(stream: &Stream, context: &Context) -> Vec<(BufferState, u64)> {
-    let graph: &Graph = &stream.graph;
+    let (graph, finest) = (&stream.graph, stream.grid.item_axes().first().map_or(0, |&(number, _)| number));
     let step = |(storage, load): (Storage, Value)| {
         let Space::Buffer(buffer) = Space::of(storage, context) else { return None };
         let offset = Linear::of(graph, graph[load].args[1]);
-        let &(_, step) = offset.terms.iter().find(|&&(atom, _)| graph[atom].op == Op::Input(Axis::input(0)))?;
+        let &(_, step) = offset.terms.iter().find(|&&(atom, _)| graph[atom].op == Op::Input(Axis::input(finest)))?;
         Some((context.launch.buffers[buffer], step.unsigned_abs()))
     };
     loads(stream).into_iter().filter_map(step).collect()

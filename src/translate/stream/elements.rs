@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Axis;
-use super::domain::Written;
+use super::own::Written;
 use crate::check::Checked;
 use crate::ir::{Binary, Graph, Input, Op, ParamId, Range, Rewriter, Rule, Schedule, Storage, Type, Unary, Value};
 use crate::ir::{Variable, Width};

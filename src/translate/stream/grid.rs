@@ -1,6 +1,6 @@
 //! Which work-item owns which bytes of an output, and the way back from a place in the texture to its owner.
 
-use crate::ir::{Binary, Graph, Input, Interval, Query, Value};
+use crate::ir::{Binary, Graph, Input, Interval, Linear, Query, Value};
 use crate::plan::Layout;
 
 /// The work-item with ids `i` owns `element` bytes at `base + sum of stride * i`. No two overlap.
@@ -10,6 +10,8 @@ pub struct Grid {
     pub element: u32,
     /// Indexed like the global ids.
     pub axes: Vec<Axis>,
+    /// Whether the last axis counts the parts of what the kernel has as one element.
+    pub has_parts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +22,9 @@ pub struct Axis {
 }
 
 impl Axis {
+    /// How many ids there may be, leaving a number for the parts of an element.
+    pub const MOST: usize = 250;
+
     pub fn input(axis: usize) -> Input {
         Input::WorkItem(Query::GlobalId, axis as u8)
     }
@@ -54,6 +59,28 @@ impl Grid {
         self.base + self.axes.iter().map(|axis| axis.stride * axis.ids.lo as i64).sum::<i64>()
     }
 
+    /// From the first byte that is owned to the last.
+    pub fn bytes(&self) -> Interval {
+        let reach: i64 = self.axes.iter().map(Axis::reach).sum();
+        Interval::new(0, reach + i64::from(self.element) - 1).plus(Interval::point(self.first_byte()))
+    }
+
+    /// The offset of the work-item's own element.
+    pub fn offset(&self, graph: &mut Graph) -> Value {
+        let mut offset = Linear::constant(self.base);
+        for (number, axis) in self.axes.iter().enumerate() {
+            let id = graph.ranged(Axis::input(number), axis.ids);
+            offset = offset.plus(&Linear::of(graph, id), axis.stride);
+        }
+        offset.build(graph)
+    }
+
+    /// The spread axes that count whole elements of the kernel, finest first.
+    pub fn item_axes(&self) -> Vec<(usize, Axis)> {
+        let items = self.axes.len() - usize::from(self.has_parts);
+        self.spread_axes().into_iter().filter(|&(number, _)| number < items).collect()
+    }
+
     /// The bytes that the grid has no gaps in, if it has none.
     fn dense_bytes(&self) -> Option<i64> {
         let grow = |bytes: i64, (_, axis): (usize, Axis)| (axis.stride == bytes).then(|| bytes + axis.reach());
@@ -67,8 +94,7 @@ impl Grid {
 
     /// The length of the grid's own rows, if it has several that are not just one long run.
     pub fn row_bytes(&self) -> Option<u64> {
-        let strides = self.spread_axes().into_iter().filter(|&(number, _)| number < 3).map(|(_, axis)| axis.stride);
-        strides.map(i64::unsigned_abs).nth(1)
+        self.item_axes().get(1).map(|(_, axis)| axis.stride.unsigned_abs())
     }
 
     /// Whether each axis runs either down the layout's columns or within one of its rows.
@@ -93,8 +119,8 @@ impl Grid {
     /// The owner of the element at a column and row of a layout. Its rows are a whole number of elements.
     pub fn owner(&self, graph: &mut Graph, layout: &Layout, [column, row]: [Value; 2]) -> Owner {
         let (pitch, element, first) = (i64::from(layout.row_bytes), i64::from(self.element), self.first_byte());
-        let ids = self.axes.iter().map(|axis| graph.int(axis.ids.lo as i64)).collect();
-        let mut owner = Owner { ids, exists: graph.binary_int(Binary::LtS, column, pitch / element) };
+        let in_row = graph.binary_int(Binary::LtS, column, pitch / element);
+        let mut owner = self.first_owner(graph);
         if self.follows_rows(layout) {
             let (down, across): (Vec<_>, Vec<_>) =
                 self.spread_axes().into_iter().partition(|(_, axis)| axis.stride % pitch == 0);
@@ -105,10 +131,21 @@ impl Grid {
         } else {
             let before = graph.binary_int(Binary::Mul, row, pitch / element);
             let index = graph.binary(Binary::Add, before, column);
-            let index = graph.binary_int(Binary::Sub, index, first / element);
-            owner.solve(graph, index, &self.spread_axes(), element);
+            owner = self.owner_of(graph, index);
         }
+        Owner { exists: graph.and(in_row, owner.exists), ..owner }
+    }
+
+    /// The owner of the element with this index in the buffer.
+    pub fn owner_of(&self, graph: &mut Graph, index: Value) -> Owner {
+        let distance = graph.binary_int(Binary::Sub, index, self.first_byte() / i64::from(self.element));
+        let mut owner = self.first_owner(graph);
+        owner.solve(graph, distance, &self.spread_axes(), self.element.into());
         owner
+    }
+
+    fn first_owner(&self, graph: &mut Graph) -> Owner {
+        Owner { ids: self.axes.iter().map(|axis| graph.int(axis.ids.lo as i64)).collect(), exists: graph.bool(true) }
     }
 }
 

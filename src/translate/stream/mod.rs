@@ -2,8 +2,10 @@
 
 mod domain;
 mod elements;
+mod extended;
 mod grid;
 mod longs;
+mod own;
 mod parts;
 mod precision;
 mod specialise;
@@ -14,7 +16,7 @@ pub use unroll::Unrolling;
 
 use super::Context;
 use super::assumptions::Assumptions;
-use crate::check::Checked;
+use crate::check::{Checked, Level};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
     Binary, Graph, Input, Interval, Op, ParamId, Query, Range, Schedule, Storage, Value, Width, bound_loops,
@@ -46,24 +48,18 @@ pub fn streams(checked: &Checked, assumptions: &Assumptions, context: &Context) 
     }
     let mut memories: Vec<Value> = checked.kernel.outputs.iter().map(|&(_, memory)| memory).collect();
     let graph = specialise::specialise(checked, assumptions, context.launch, &mut memories);
-    let mut graph = bound_loops(graph, &mut memories);
-    let written = domain::written_buffers(checked, assumptions, &mut graph, &memories, context)?;
-    let (graph, cells) = elements::to_cells(&graph, checked, &written, context.launch.range);
+    let graph = bound_loops(graph, &mut memories);
+    let single = match checked.level {
+        Level::Stream => own::streams(checked, assumptions, graph, &memories, context)?,
+        Level::Extended => extended::streams(&graph, &memories, context)?,
+    };
 
     let mut streams: Vec<Stream> = vec![];
-    let bytes = |output: &Output| context.launch.buffers[output.buffer].bytes;
-    for (written, cells) in written.into_iter().zip(cells).filter(|(written, _)| !written.grid.is_empty()) {
-        match streams
-            .iter_mut()
-            .find(|stream| stream.grid == written.grid && bytes(&stream.outputs[0]) == bytes(&written.output))
-        {
-            Some(stream) => {
-                stream.outputs.push(written.output);
-                stream.cells.extend(cells);
-            }
-            None => {
-                streams.push(Stream { graph: graph.clone(), cells, outputs: vec![written.output], grid: written.grid })
-            }
+    let bytes = |stream: &Stream| context.launch.buffers[stream.outputs[0].buffer].bytes;
+    for mut stream in single.into_iter().filter(|stream| !stream.grid.is_empty()) {
+        match streams.iter_mut().find(|other| other.grid == stream.grid && bytes(other) == bytes(&stream)) {
+            Some(other) => other.join(&mut stream),
+            None => streams.push(stream),
         }
     }
     streams.iter_mut().for_each(Stream::confine_ids);
@@ -81,7 +77,12 @@ impl Stream {
         let (id, memory) = (graph.input_within(Axis::input(0), Range::Int(ids)), graph.input(Input::Memory(storage)));
         let (offset, always) = (graph.binary_int(Binary::Mul, id, cell.bytes()), graph.bool(true));
         let cells = vec![graph.load(storage, cell, memory, offset, always)];
-        let grid = Grid { base: 0, element: cell.bytes(), axes: vec![Axis { stride: cell.bytes().into(), ids }] };
+        let grid = Grid {
+            base: 0,
+            element: cell.bytes(),
+            axes: vec![Axis { stride: cell.bytes().into(), ids }],
+            has_parts: false,
+        };
         Stream { graph, cells, outputs: vec![Output { buffer: 1, cell }], grid }
     }
 
@@ -114,6 +115,17 @@ impl Stream {
             (own, rest) = rest.split_at((self.grid.element / output.cell.bytes()) as usize);
             (output, own)
         })
+    }
+
+    /// Takes on the outputs of a stream with the same grid.
+    fn join(&mut self, other: &mut Stream) {
+        // Loops are not shared as nodes are, so a graph is not copied into its own twin.
+        if self.graph != other.graph {
+            let graph = std::mem::take(&mut self.graph);
+            self.graph = other.graph.copy_into(graph, &mut other.cells, |graph| graph.bool(true), |_, _| None);
+        }
+        self.cells.append(&mut other.cells);
+        self.outputs.append(&mut other.outputs);
     }
 
     /// Only the work-items on the grid matter, and for them most guards are true.

@@ -34,7 +34,7 @@ pub fn fit_texels(stream: &mut Stream, profile: &Profile) {
     let weight = |cells: &[Value]| cost::weight_of(&stream.graph, cells, profile.dialect);
     stream.cells = if weight(&merged) < weight(&picked) { merged } else { picked };
     stream.grid.axes.push(parts);
-    stream.grid.element = size;
+    (stream.grid.element, stream.grid.has_parts) = (size, true);
 }
 
 struct Merger<'a> {

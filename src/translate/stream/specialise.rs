@@ -19,6 +19,13 @@ pub fn specialise(checked: &Checked, assumptions: &Assumptions, launch: &Launch,
             Op::Input(input @ Input::WorkItem(Query::GlobalId, axis)) => {
                 Some(rewriter.new.ranged(input, launch.range.ids(axis.into())))
             }
+            Op::Input(Input::WorkItem(query @ (Query::LocalId | Query::GroupId), axis)) => {
+                let (graph, ids) = (&mut rewriter.new, launch.range.ids(axis.into()));
+                let id = graph.ranged(Input::WorkItem(Query::GlobalId, axis), ids);
+                let steps = graph.binary_int(Binary::Sub, id, ids.lo as i64);
+                let size = launch.uniform(Input::WorkItem(Query::LocalSize, axis))?;
+                Some(graph.binary_int(if query == Query::LocalId { Binary::RemU } else { Binary::DivU }, steps, size))
+            }
             Op::Input(input) => launch.uniform(input).map(|value| rewriter.new.int(value)),
             Op::Load { storage: Storage::Param(param), .. } => Some(match launch.view(param) {
                 Some(view) if view.len > 0 => moved_load(rewriter, old, view.offset),
