@@ -77,19 +77,19 @@ impl Lowering<'_> {
             return self.load_storage(Storage::Table(table), place, condition).map(Some);
         }
 
-        let positions = self.positions(place, ty)?;
+        let positions = self.positions(place, variable)?;
         let mut loaded = None;
         for &(position, is_there) in &positions {
             let own = match (&constant, self.first_slots.get(&variable)) {
                 (Some(leaves), _) => leaves,
                 (None, Some(&first)) => &self.slots[first..],
-                (None, None) => break,
+                (None, None) => return Ok(None),
             };
             let read = |field: &Field| bytes::read(&mut self.graph, &fields, own, field.moved(position));
             let leaves = place.fields.iter().map(read).collect();
             loaded = self.prefer(is_there, leaves, loaded);
         }
-        if loaded.is_none() && !positions.is_empty() && self.first_slots.contains_key(&variable) | constant.is_some() {
+        if loaded.is_none() && !positions.is_empty() {
             return Err(self.pointer_as_bytes());
         }
         Ok(loaded)
@@ -97,8 +97,7 @@ impl Lowering<'_> {
 
     fn store_variable(&mut self, variable: VariableId, place: &Place, leaves: &[Leaf], condition: Value) -> Result<()> {
         let Some(&first) = self.first_slots.get(&variable) else { return Ok(()) };
-        let ty = self.tree[variable].ty;
-        let (fields, positions) = (self.fields(ty)?, self.positions(place, ty)?);
+        let (fields, positions) = (self.fields(self.tree[variable].ty)?, self.positions(place, variable)?);
         let mut fits_somewhere = positions.is_empty();
         for (position, is_there) in positions {
             let happens = self.graph.and(condition, is_there);
@@ -117,10 +116,10 @@ impl Lowering<'_> {
         if fits_somewhere { Ok(()) } else { Err(self.pointer_as_bytes()) }
     }
 
-    /// The offsets that a place may have in an object of some type, each with the condition under which it does.
-    fn positions(&mut self, place: &Place, ty: Type) -> Result<Vec<(u32, Value)>> {
+    /// The offsets that a place may have in a variable, each with the condition under which it does.
+    fn positions(&mut self, place: &Place, variable: VariableId) -> Result<Vec<(u32, Value)>> {
         // A swizzle of three lanes may name the padding after them, so only the start of a place must be inside.
-        let size = i64::from(self.tree.types.size(ty));
+        let size = i64::from(self.tree.types.size(self.tree[variable].ty));
         let Linear { terms, constant } = Linear::of(&self.graph, place.pointer.offset);
         if terms.is_empty() {
             return Ok(Vec::from_iter((0..size).contains(&constant).then(|| (constant as u32, self.graph.bool(true)))));
@@ -142,6 +141,7 @@ impl Lowering<'_> {
                 positions.push((position as u32, is_there));
             }
         }
+        self.work.chains += usize::from(positions.len() > 1 && !self.tree[variable].is_constant);
         Ok(positions)
     }
 

@@ -9,6 +9,7 @@ mod buffer;
 mod builtin;
 mod bytes;
 mod call;
+mod carry;
 mod expression;
 mod flow;
 mod leaf;
@@ -23,9 +24,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use self::carry::Changes;
 use self::flow::{Level, Region};
 use self::leaf::{Field, Leaf};
-use self::loops::Changes;
 use self::pointer::Origins;
 use super::limits;
 use super::tree::{ExprId, FunctionId, StmtId, Tree, VariableId};
@@ -99,7 +100,21 @@ struct Lowering<'a> {
     /// The place in the program that is being lowered. Inside the library, that is the program's call.
     span: Span,
     depth: usize,
+    work: Work,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Work {
+    /// About one for each operation on a scalar, counting what was tried and dropped.
     steps: usize,
+    /// The accesses to private variables that became chains of selects.
+    chains: usize,
+}
+
+impl Work {
+    fn since(self, start: Work) -> Work {
+        Work { steps: self.steps - start.steps, chains: self.chains - start.chains }
+    }
 }
 
 impl<'a> Lowering<'a> {
@@ -126,7 +141,7 @@ impl<'a> Lowering<'a> {
             loop_changes: FxHashMap::default(),
             span: Span::default(),
             depth: 0,
-            steps: 0,
+            work: Work::default(),
         }
     }
 
@@ -155,8 +170,8 @@ impl<'a> Lowering<'a> {
 
     /// Counts work against the limits.
     fn spend(&mut self, steps: usize) -> Result<()> {
-        self.steps += steps;
-        if self.steps > limits::LOWERING_STEPS || self.graph.len() > limits::NODES {
+        self.work.steps += steps;
+        if self.work.steps > limits::LOWERING_STEPS || self.graph.len() > limits::NODES {
             let error = self.error("the kernel is too large once its calls are inlined");
             return Err(error.label("the limit was reached here").help("use loops, or split it into several kernels"));
         }

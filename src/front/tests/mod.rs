@@ -1,26 +1,29 @@
-//! Tests of what only the front end can show: the shape of the IR, and limits. The values that programs compute are
-//! tested by the files in `tests/language`.
+//! Tests of what only the front end can show: the shape of the IR, messages and limits. The values that programs
+//! compute are tested by the files in `tests/language`.
+
+mod limits;
+mod messages;
+mod shape;
 
 use super::{Options, compile};
+use crate::diagnostic::Diagnostics;
 use crate::ir::{self, Value};
 
-#[test]
-fn the_ready_kernels_lower_to_valid_graphs() {
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels")).unwrap() {
-        let path = file.unwrap().path();
-        if path.extension().is_some_and(|extension| extension == "cl") {
-            let kernel = lowered(&std::fs::read_to_string(path).unwrap());
-            assert!(!kernel.outputs.is_empty());
-        }
-    }
+/// A kernel with the given body, after the given helpers.
+fn program(helpers: &str, body: &str) -> String {
+    format!(
+        "{helpers}\nkernel void k(int n, global const int *in, global int *out) {{\nint i = get_global_id(0);\n{body}\n}}"
+    )
 }
 
 fn roots(kernel: &ir::Kernel) -> Vec<Value> {
     kernel.outputs.iter().map(|output| output.1).collect()
 }
 
-fn lowered(source: &str) -> ir::Kernel {
-    let kernel = compile("test.cl", source, &Options::default()).unwrap().kernels.remove(0).1.unwrap();
-    ir::verify(&kernel.graph, &roots(&kernel)).unwrap();
-    kernel
+/// The first kernel, verified, or the log of why there is none.
+fn lower(source: &str) -> Result<ir::Kernel, Diagnostics> {
+    let mut module = compile("test.cl", source, &Options::default())?;
+    let kernel = module.kernels.remove(0).1.map_err(|errors| Diagnostics::new(&module.sources, &errors))?;
+    assert_eq!(ir::verify(&kernel.graph, &roots(&kernel)), Ok(()));
+    Ok(kernel)
 }

@@ -238,7 +238,10 @@ impl Parser<'_> {
                 return self.complete(place.ty, place.span).map(drop);
             }
             _ => {
-                return Err(Diagnostic::error(place.span, format!("`{}` cannot be assigned", self.type_name(place.ty))));
+                return Err(Diagnostic::error(
+                    place.span,
+                    format!("`{}` cannot be assigned", self.type_name(place.ty)),
+                ));
             }
         };
         Err(Diagnostic::error(place.span, message))
