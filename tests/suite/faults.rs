@@ -78,15 +78,15 @@ wrappers! {
             real();
         }
     };
-    c"glGenTextures"(count: i32, a: *mut u32) -> () = |real| counted(count, real());
-    c"glDeleteTextures"(count: i32, a: *const u32) -> () = |real| counted(-count, real());
-    c"glCreateProgram"() -> u32 = |real| counted(1, real());
-    c"glDeleteProgram"(a: u32) -> () = |real| counted(-1, real());
+    c"glGenTextures"(count: i32, a: *mut u32) -> () = |real| counted(count, real);
+    c"glDeleteTextures"(count: i32, a: *const u32) -> () = |real| counted(-count, real);
+    c"glCreateProgram"() -> u32 = |real| counted(1, real);
+    c"glDeleteProgram"(a: u32) -> () = |real| counted(-1, real);
 }
 
-fn counted<T>(objects: i32, result: T) -> T {
+fn counted<T>(objects: i32, call: impl FnOnce() -> T) -> T {
     LIVE_OBJECTS.set(LIVE_OBJECTS.get() + objects);
-    result
+    call()
 }
 
 fn wrapped(profile: &str, trust_driver: bool) -> Device {
