@@ -31,9 +31,8 @@ kernel void in_a_vector(int width, global int *out) {
 }
 
 kernel void in_an_array(int width, global int *out) {
-    int id[2];
-    for (int d = 0; d < 2; d++)
-        id[d] = get_global_id(d);
+    int id[2] = {X}, d = 1;
+    id[d] = get_global_id(d);
     out[id[1] * width + id[0]] = X + 100 * Y;
 }
 

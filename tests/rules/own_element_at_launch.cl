@@ -50,11 +50,16 @@ kernel void guarded_rows(int width, int height, global int *out) {
 // fails: extent 1
 
 // case:
+// buffer: int out[100] = 0
+// run: rows[8, 4](0, out)
+// fails: extent 1
+
+// case:
 // buffer: int out[10] = 0
 // run: line[10, 1, 1](out)
 // expect: out = 1
 
-// case: width=7 | width=0
+// case: width=7 | width=1
 // buffer: int out[100] = 0
 // run: rows[8, 4](width, out)
 // fails: overlap
@@ -70,10 +75,10 @@ kernel void guarded_rows(int width, int height, global int *out) {
 // run: rows[8, 4](8, out)
 // fails: past the end
 
-// The offset of the last row wraps around to 0 in 32 bits.
+// The byte offset of the last row wraps around to 0 in 32 bits.
 // case:
 // buffer: int out[100] = 0
-// run: rows[8, 5](0x40000000, out)
+// run: rows[8, 5](0x10000000, out)
 // fails: past the end
 
 // The last row need not be whole.

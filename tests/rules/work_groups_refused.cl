@@ -43,7 +43,7 @@ kernel void atomic_on_its_own_element(global int *out) {
 
 kernel void local_array(global int *out) {
     local int tile[16]; // error: work-group
-    out[X] = 1;
+    out[X] = tile[X & 15];
 }
 
 kernel void local_parameter(local int *tile, global int *out) { // error: work-group
