@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::conditions::Tests;
 use super::expression::{Expression, expression, needs_plain_operands, type_name};
 use super::identifier;
 use crate::ir::{Binary, ChannelKind, Graph, Input, Item, LoopId, Op, Type, Value};
@@ -30,28 +31,29 @@ pub fn print(lowered: &Lowered, profile: &Profile) -> String {
                 .for_each(|used| inlinable[used.index()] = false);
         }
     }
-    let printed = vec![Expression::default(); graph.len()];
     let mut body = Body {
         lowered,
         graph,
         profile,
         inlinable,
-        printed,
+        tests: Tests::find(&lowered.shader),
+        printed: vec![Expression::default(); graph.len()],
         bytes: FxHashMap::default(),
         counts: FxHashMap::default(),
         text: String::new(),
         depth: 1,
     };
+    let target = |index: usize| match profile.dialect {
+        Dialect::Es100 if roots.len() == 4 => "gl_FragColor".into(),
+        Dialect::Es100 => format!("gl_FragData[{index}]"),
+        Dialect::Es300 => format!("output{index}"),
+    };
+    let texel = type_name(Type::Texel, profile.dialect);
+    body.tests.preamble(&target(0), texel).iter().for_each(|line| body.line(line));
     body.block(None);
-
     for (index, channels) in roots.chunks(4).enumerate() {
-        let target = match profile.dialect {
-            Dialect::Es100 if roots.len() == 4 => "gl_FragColor".into(),
-            Dialect::Es100 => format!("gl_FragData[{index}]"),
-            Dialect::Es300 => format!("output{index}"),
-        };
         let channels: Vec<String> = channels.iter().map(|&channel| body.text_of(channel)).collect();
-        body.line(&format!("{target} = {}({});", type_name(Type::Texel, profile.dialect), channels.join(", ")));
+        body.line(&format!("{} = {texel}({});", target(index), channels.join(", ")));
     }
     body.text
 }
@@ -61,6 +63,7 @@ struct Body<'a> {
     graph: &'a Graph,
     profile: &'a Profile,
     inlinable: Vec<bool>,
+    tests: Tests,
     /// How to refer to each value.
     printed: Vec<Expression>,
     /// For a texel, the variable that has its channels as whole numbers.
@@ -111,6 +114,10 @@ impl Body<'_> {
             _ => {}
         }
         let printed = expression(self.graph, value, &operands, self.profile.dialect);
+        if let Some(place) = self.tests.place(value) {
+            self.line(&format!("{place} = {};", printed.text));
+            return Expression::atom(place);
+        }
         let is_plain = match node.op {
             Op::Const(..) | Op::Input(Input::Varying { .. }) => true,
             Op::Channel { .. } => name.is_none(),

@@ -108,14 +108,19 @@ pub fn expression(graph: &Graph, value: Value, operands: &[Expression], dialect:
         }
         (Op::Unary(op), [a]) => unary(op, a),
         (Op::Binary(op), [a, b]) => binary(graph, value, op, a, b),
-        (Op::Select, [condition, a, b]) => {
-            let (ty, [_, one, zero, _]) = (graph.ty(value), node.args);
-            let unit = if ty == Type::F32 { 1f32.to_bits().into() } else { 1 };
-            let is_truth = graph.as_const(one) == Some(unit) && graph.as_const(zero) == Some(0);
-            if is_truth { Expression::call(type_name(ty, dialect), &[condition]) } else { condition.choose(a, b) }
+        (Op::Select, [condition, ..]) if is_truth(graph, value) => {
+            Expression::call(type_name(graph.ty(value), dialect), &[condition])
         }
+        (Op::Select, [condition, a, b]) => condition.choose(a, b),
         _ => operands.first().cloned().unwrap_or_default(),
     }
+}
+
+/// Whether a select is between 1 and 0, which needs no `?:`.
+pub fn is_truth(graph: &Graph, select: Value) -> bool {
+    let [_, one, zero, _] = graph[select].args;
+    let unit = if graph.ty(select) == Type::F32 { 1f32.to_bits().into() } else { 1 };
+    graph.as_const(one) == Some(unit) && graph.as_const(zero) == Some(0)
 }
 
 fn unsigned(a: &Expression) -> Expression {
