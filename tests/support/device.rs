@@ -8,10 +8,14 @@ use super::Result;
 use super::case::{Argument, Buffer, Launch, Shape, Source};
 use super::platform::Platform;
 
-/// The default GPU under a profile, or the reference interpreter running `gles2`'s plans.
+/// The default GPU under a profile, or the reference interpreter running a profile's plans.
 pub fn open(target: &str) -> Result<Device> {
-    if target == "interpreter" {
-        return Ok(Device::reference(Profile::named("gles2").ok_or("no profile is called gles2")?, Arithmetic::IEEE));
+    if let Some(suffix) = target.strip_prefix("interpreter") {
+        let name = suffix.strip_prefix('/').unwrap_or("gles2");
+        return Ok(Device::reference(
+            Profile::named(name).ok_or(format!("no profile is called {name}"))?,
+            Arithmetic::IEEE,
+        ));
     }
     let device = Device::with_profile(target)?;
     let driver = format!("{}, {}", device.info().renderer, device.info().version);
