@@ -28,7 +28,10 @@ pub const EXPRESSION_DEPTH: usize = 50_000;
 pub const PRIVATE_SCALARS: usize = 32_768;
 
 /// Steps in lowering one kernel with its calls inlined. A step is about one operation on one scalar.
-pub const LOWERING_STEPS: usize = 8 << 20;
+pub const KERNEL_STEPS: usize = 4 << 20;
+
+/// Steps in lowering all the kernels and constant expressions of a program.
+pub const PROGRAM_STEPS: usize = 32 << 20;
 
 /// Nodes in the IR of one kernel.
 pub const NODES: usize = 1 << 20;

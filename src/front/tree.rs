@@ -3,6 +3,7 @@
 //! Names are resolved, and every conversion is a node, so the operands of an operator have the type that it computes
 //! in. Nodes live in arenas, so that a deep tree is dropped without recursion.
 
+use std::cell::Cell;
 use std::ops::{Index, IndexMut};
 
 use super::token::Name;
@@ -15,6 +16,8 @@ pub struct Tree {
     pub types: Types,
     /// The kernels, in the order of their definitions.
     pub kernels: Vec<FunctionId>,
+    /// The work that lowering has done on the tree, for the limit on a whole program.
+    pub steps: Cell<usize>,
     expressions: Vec<Expr>,
     statements: Vec<Stmt>,
     variables: Vec<Variable>,

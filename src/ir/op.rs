@@ -99,7 +99,8 @@ pub enum Input {
     /// A work-item function of dimension 0, 1 or 2.
     WorkItem(Query, u8),
     WorkDim,
-    /// Bytes of a by-value argument or of an image's descriptor, zero-extended to an `I32`.
+    /// Bytes of a by-value argument or of an image's descriptor, zero-extended to an `I32`. For a pointer, 0 if it is
+    /// null and otherwise 1.
     Argument {
         param: ParamId,
         offset: u32,

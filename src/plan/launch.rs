@@ -66,7 +66,10 @@ impl Launch<'_> {
         let NdRange { dimensions, size, offset, local } = self.range;
         let local = local.unwrap_or([1; 3]);
         Some(match input {
-            Input::Argument { param, offset, width } => width.read(self.arguments.get(param.index())?.bytes, offset),
+            Input::Argument { param, offset, width } => match self.arguments.get(param.index())? {
+                Argument { bytes: [], view } => view.is_some().into(),
+                Argument { bytes, .. } => width.read(bytes, offset),
+            },
             Input::Hidden(bits, _) => bits,
             Input::WorkDim => dimensions,
             Input::WorkItem(Query::GlobalSize, axis) => size[usize::from(axis)],

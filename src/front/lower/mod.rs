@@ -171,7 +171,13 @@ impl<'a> Lowering<'a> {
     /// Counts work against the limits.
     fn spend(&mut self, steps: usize) -> Result<()> {
         self.work.steps += steps;
-        if self.work.steps > limits::LOWERING_STEPS || self.graph.len() > limits::NODES {
+        self.tree.steps.update(|total| total.saturating_add(steps));
+        if self.tree.steps.get() > limits::PROGRAM_STEPS {
+            return Err(self
+                .error("the program is too large once its calls are inlined")
+                .help("build fewer kernels at once"));
+        }
+        if self.work.steps > limits::KERNEL_STEPS || self.graph.len() > limits::NODES {
             let error = self.error("the kernel is too large once its calls are inlined");
             return Err(error.label("the limit was reached here").help("use loops, or split it into several kernels"));
         }

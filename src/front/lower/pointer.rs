@@ -9,7 +9,7 @@ use super::{Lowering, Result};
 use crate::diagnostic::Diagnostic;
 use crate::front::tree::{Operator, VariableId};
 use crate::front::types::Scalar;
-use crate::ir::{Binary, Graph, ParamId, Value};
+use crate::ir::{Binary, Graph, Input, ParamId, Value, Width};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Object {
@@ -138,8 +138,18 @@ impl Lowering<'_> {
         objects.iter().map(condition).collect()
     }
 
+    /// The host may pass null for a buffer.
     pub(super) fn is_null(&mut self, pointer: Pointer) -> Value {
-        self.graph.binary_int(Binary::Eq, pointer.which, 0)
+        let mut is_null = self.graph.binary_int(Binary::Eq, pointer.which, 0);
+        for (object, condition) in self.objects(pointer) {
+            if let Object::Param(param) = object {
+                let is_given = self.graph.input(Input::Argument { param, offset: 0, width: Width::Byte });
+                let is_absent = self.graph.binary_int(Binary::Eq, is_given, 0);
+                let is_absent = self.graph.and(condition, is_absent);
+                is_null = self.graph.or(is_null, is_absent);
+            }
+        }
+        is_null
     }
 
     /// Two parameters may or may not be given the same buffer, and the kernel cannot tell.
@@ -159,10 +169,12 @@ impl Lowering<'_> {
         }
         let same_object = self.graph.binary(Binary::Eq, a.which, b.which);
         let same_offset = self.graph.binary(Binary::Eq, a.offset, b.offset);
-        let (a_is_null, b_is_null) = (self.is_null(a), self.is_null(b));
-        let is_null = self.graph.or(a_is_null, b_is_null);
-        let same_place = self.graph.or(is_null, same_offset);
-        let equal = self.graph.and(same_object, same_place);
+        let mut equal = self.graph.and(same_object, same_offset);
+        if [a, b].iter().any(|pointer| self.origins.get(pointer.origin).objects.contains(&Object::Null)) {
+            let (a_is_null, b_is_null) = (self.is_null(a), self.is_null(b));
+            let both_are_null = self.graph.and(a_is_null, b_is_null);
+            equal = self.graph.or(equal, both_are_null);
+        }
         Ok(if operator == Operator::Equal { equal } else { self.graph.not(equal) })
     }
 

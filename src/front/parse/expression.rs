@@ -50,15 +50,16 @@ impl Parser<'_> {
     /// assignment = conditional [ ( "=" | "+=" | "-=" | ... ) assignment ]
     pub(super) fn assignment(&mut self) -> Result<ExprId> {
         let left = self.conditional()?;
-        let token = self.cursor.peek();
-        let Some(operator) = token.text.strip_suffix('=').filter(|_| token.kind == TokenKind::Punctuator) else {
-            return Ok(left);
+        let operator = match self.cursor.peek().text.strip_suffix('=').map(|rest| (rest, binary_operator(rest))) {
+            Some(("", _)) => None,
+            Some((_, Some((_, operator)))) => Some(operator),
+            _ => return Ok(left),
         };
         self.cursor.advance();
         let right = self.nested(Self::assignment)?;
         let span = self.span(left).to(self.span(right));
-        match binary_operator(operator) {
-            Some((_, operator)) => self.update(left, operator, right, false, span),
+        match operator {
+            Some(operator) => self.update(left, operator, right, false, span),
             None => self.assign(left, right, span),
         }
     }

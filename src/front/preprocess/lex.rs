@@ -106,8 +106,8 @@ pub fn token_at(text: &str) -> Option<(TokenKind, usize)> {
             (TokenKind::Number, 1 + bytes.windows(2).take_while(continues).count())
         }
         [first, ..] if is_word(first) => (TokenKind::Identifier, bytes.iter().take_while(|&&b| is_word(b)).count()),
-        [b'"', ..] => quoted_length(bytes).map_or(punctuator(1), |length| (TokenKind::String, length)),
-        [b'\'', ..] => quoted_length(bytes).map_or(punctuator(1), |length| (TokenKind::Character, length)),
+        [b'"', ..] => quoted(TokenKind::String, bytes),
+        [b'\'', ..] => quoted(TokenKind::Character, bytes),
         [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] | [b'.', b'.', b'.', ..] => punctuator(3),
         [b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^', b'=', ..] => punctuator(2),
         [first @ (b'<' | b'>' | b'+' | b'-' | b'&' | b'|' | b'#'), second, ..] if first == second => punctuator(2),
@@ -116,15 +116,15 @@ pub fn token_at(text: &str) -> Option<(TokenKind, usize)> {
     })
 }
 
-/// The length of a string or character literal, if it ends on its line.
-fn quoted_length(bytes: &[u8]) -> Option<usize> {
-    let mut at = 1;
-    loop {
-        at += match *bytes.get(at)? {
-            b'\n' => return None,
-            b'\\' => 2,
-            byte if byte == bytes[0] => return Some(at + 1),
-            _ => 1,
-        };
+/// A string or character literal. One that does not end on its line is a stray token that takes the rest of the line.
+fn quoted(kind: TokenKind, bytes: &[u8]) -> (TokenKind, usize) {
+    let mut is_escaped = false;
+    for (at, &byte) in bytes.iter().enumerate().skip(1) {
+        match byte {
+            b'\n' | b'\r' => return (TokenKind::Punctuator, at),
+            _ if byte == bytes[0] && !is_escaped => return (kind, at + 1),
+            _ => is_escaped = byte == b'\\' && !is_escaped,
+        }
     }
+    (TokenKind::Punctuator, bytes.len())
 }

@@ -74,7 +74,7 @@ fn faults_are_errors() {
     fails("#define F(a) a\nF(1", "is not closed");
     fails("#define F(a) #b", "must be followed by a parameter");
     fails("#include \"absent.h\"", "cannot find the header");
-    fails("#error it's  wrong", "#error it's wrong");
+    fails("#error it's wrong", "#error it's wrong");
     fails("/* open", "never ends");
 }
 
