@@ -17,7 +17,7 @@ fn gpu_memory_is_within_a_tenth_of_the_data() {
         ("blur", "w=513 h=257", None),
         ("blur", "w=1 h=70000", None),
         ("blur", "w=70000 h=1", None),
-        ("sobel", "w=1025 h=301", None),
+        ("sobel", "w=1025 h=301 top=256", None),
         ("heat", "w=513 h=257", Some("out")),
         ("fir", "n=100003 count=8", None),
         ("noise", "n=262145", None),
