@@ -12,6 +12,7 @@ mod faults;
 mod files;
 mod glslang;
 mod harness;
+mod language;
 mod random;
 mod refusals;
 mod resources;
