@@ -10,8 +10,6 @@ mod scatter;
 mod separate;
 mod shape;
 
-use std::sync::Arc;
-
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Graph, Input, Kernel, Op, ParamId, Query, Schedule, Value, bound_loops};
 pub use shape::Shape;
@@ -40,9 +38,8 @@ pub struct Checked {
     pub dimensions: u32,
     pub elements: Vec<Element>,
     pub shape: Shape,
-    /// If the extended level was asked for, the kernel in a form that is right for any launch, even one in which
-    /// arguments share a buffer. `kernel` assumes that they do not.
-    pub general: Option<Arc<Checked>>,
+    /// `kernel` assumes that no two arguments share a buffer. This does not, and is `None` if `kernel` is made from it.
+    pub general: Option<General>,
 }
 
 /// A work-item's own element: `size` bytes at `size * x + row * y + slice * z`, for its global ids `x`, `y` and `z`. A
@@ -51,8 +48,10 @@ pub struct Checked {
 pub struct Element {
     pub param: ParamId,
     pub size: u32,
-    /// `row` and `slice`, which are the same for all work-items.
+    /// `row` and `slice` divided by `unit`. They are the same for all work-items.
     pub strides: [Value; 2],
+    /// `size` if that divides the strides, so that an absurd width is not taken modulo 2^30. Otherwise 1.
+    pub unit: u32,
 }
 
 impl Checked {
@@ -70,17 +69,30 @@ pub fn check(kernel: &Kernel, level: Level) -> Result<Checked, Vec<Diagnostic>> 
     let mut separate = kernel.clone();
     separate::separate_memories(&mut separate);
     tidy(&mut separate);
-    if level == Level::Stream {
-        return stream(separate);
-    }
-    let plain = if kernel.hazards.is_empty() { stream(separate.clone()).ok() } else { None };
-    let checked = match plain {
-        Some(checked) => checked,
-        None => scatter::refuse_scatter(&mut separate).map(|()| extended(separate))?,
+    let checked = match level {
+        Level::Stream => stream(separate)?,
+        Level::Extended => match kernel.hazards.is_empty().then(|| stream(separate.clone())) {
+            Some(Ok(checked)) => checked,
+            _ => scatter::refuse_scatter(&mut separate).map(|()| extended(separate))?,
+        },
     };
-    let mut general = kernel.clone();
-    tidy(&mut general);
-    Ok(Checked { general: Some(Arc::new(extended(general))), ..checked })
+    Ok(Checked { general: Some(General { source: kernel.clone(), level }), ..checked })
+}
+
+/// A kernel in a form that is right even for a launch in which arguments share a buffer. Few launches need it.
+#[derive(Debug)]
+pub struct General {
+    source: Kernel,
+    /// The level that was asked for.
+    pub level: Level,
+}
+
+impl General {
+    pub fn checked(&self) -> Checked {
+        let mut kernel = self.source.clone();
+        tidy(&mut kernel);
+        extended(kernel)
+    }
 }
 
 fn stream(mut kernel: Kernel) -> Result<Checked, Vec<Diagnostic>> {

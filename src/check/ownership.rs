@@ -97,8 +97,9 @@ fn judge(expander: &mut Expander, index: &Affine, guard: Value, access: &Access)
     if size > MAX_ELEMENT_BYTES {
         return Err(Fault::HugeElement { size, limit: MAX_ELEMENT_BYTES });
     }
-    let strides = [1, 2].map(|axis| index.strides[axis].build(graph));
-    Ok((Element { param, size: size as u32, strides }, inner))
+    let unit = if index.strides.iter().all(|stride| stride.is_multiple_of(size)) { size } else { 1 };
+    let strides = [1, 2].map(|axis| index.strides[axis].divided(unit).build(graph));
+    Ok((Element { param, size: size as u32, strides, unit: unit as u32 }, inner))
 }
 
 fn diagnose(expander: &Expander, index: &Affine, right_stride: bool) -> Fault {

@@ -45,6 +45,14 @@ impl Polynomial {
         product
     }
 
+    pub fn is_multiple_of(&self, number: i32) -> bool {
+        self.0.values().all(|factor| factor % number == 0)
+    }
+
+    pub fn divided(&self, divisor: i32) -> Polynomial {
+        Polynomial(self.0.iter().map(|(atoms, factor)| (atoms.clone(), factor / divisor)).collect())
+    }
+
     pub fn as_constant(&self) -> Option<i32> {
         self.0.keys().all(Vec::is_empty).then(|| self.0.values().sum())
     }

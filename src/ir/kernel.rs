@@ -45,7 +45,6 @@ pub struct Param {
     pub name: String,
     /// What it takes.
     pub kind: ParamKind,
-    pub(crate) span: Span,
 }
 
 /// What a parameter takes.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::assumptions::{Assumptions, History};
 use super::glsl::Literals;
-use crate::check::Checked;
+use crate::check::{Checked, Level};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{ParamId, Width};
 use crate::plan::{Launch, Plan, View};
@@ -40,14 +40,13 @@ pub struct Planner {
 impl Planner {
     pub fn new(kernel: Arc<Checked>, profile: Profile) -> Planner {
         let history = History::new(&kernel);
-        let general = kernel.general.clone().map(|general| Box::new(Planner::new(general, profile.clone())));
         Planner {
             kernel,
             profile,
             history,
             literals: Literals::default(),
             plans: FxHashMap::default(),
-            general,
+            general: None,
             made: 0,
             shrinks: 0,
         }
@@ -55,14 +54,16 @@ impl Planner {
 
     /// A launch like an earlier one gets the same `Arc` quickly. Different plans often have shaders with equal text.
     pub fn plan(&mut self, launch: &Launch, peek: Peek) -> Result<Arc<Plan>, Diagnostic> {
-        let usual = shared_buffer(&self.kernel, launch).map_or_else(|| self.cached(launch, peek), Err);
-        match (usual, &mut self.general) {
-            (Err(refusal), Some(general)) if shared_buffer(&self.kernel, launch).is_none() => {
-                general.cached(launch, peek).map_err(|_| refusal)
-            }
-            (Err(_), Some(general)) => general.cached(launch, peek),
-            (plan, _) => plan,
-        }
+        let kernel = Arc::clone(&self.kernel);
+        let Some(general) = &kernel.general else { return self.cached(launch, peek) };
+        let refusal = match (!shares_a_buffer(&kernel, launch)).then(|| self.cached(launch, peek)) {
+            Some(Err(refusal)) if general.level == Level::Extended => Some(refusal),
+            Some(plan) => return plan,
+            None => None,
+        };
+        let planner =
+            self.general.get_or_insert_with(|| Planner::new(general.checked().into(), self.profile.clone()).into());
+        planner.cached(launch, peek).map_err(|own| refusal.unwrap_or(own))
     }
 
     fn cached(&mut self, launch: &Launch, peek: Peek) -> Result<Arc<Plan>, Diagnostic> {
@@ -102,19 +103,14 @@ impl Planner {
     }
 }
 
-/// The refusal for a launch in which a written argument shares its buffer with another.
-fn shared_buffer(Checked { kernel, .. }: &Checked, launch: &Launch) -> Option<Diagnostic> {
+/// Whether a written argument overlaps another, or shares its buffer with another that is written.
+fn shares_a_buffer(checked: &Checked, launch: &Launch) -> bool {
     let views =
         || (0..).map(ParamId).zip(launch.arguments).filter_map(|(param, argument)| Some((param, argument.view?)));
-    let is_written = |param| kernel.outputs.iter().any(|output| output.0 == param);
-    kernel.outputs.iter().find_map(|&(written, _)| {
-        let own = launch.view(written)?;
+    views().filter(|&(param, _)| checked.writes(param)).any(|(written, own)| {
         let meets = |view: View| own.offset < view.offset + view.len && view.offset < own.offset + own.len;
-        let (other, _) = views().find(|&(other, view)| {
-            other != written && view.buffer == own.buffer && (is_written(other) || meets(view))
-        })?;
-        let [first, second] = [written, other].map(|param| &kernel.params[param.index()]);
-        let message = format!("`{}` is the same buffer as `{}`, which is written", second.name, first.name);
-        Some(Diagnostic::error(second.span, message).help("pass a copy, or use the extended level, which allows this"))
+        views().any(|(other, view)| {
+            other != written && view.buffer == own.buffer && (checked.writes(other) || meets(view))
+        })
     })
 }

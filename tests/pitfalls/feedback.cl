@@ -10,12 +10,11 @@ kernel void accumulate(global const float *x, global float *y) {
 // buffer: float y[1001] = uniform(0, 1)
 // run: 100 times accumulate[1001](x, y)
 
-// The checker took `x` to be read-only, so at the stream level it cannot be `y` too.
+// One buffer for both parameters, which is sound because each work-item touches only its own element.
 // case:
 // buffer: float y[5] = index
-// run: accumulate[5](y, y)
-// fails: same buffer
-// expect: y = index
+// run: 10 times accumulate[5](y, y)
+// expect: y = 0, 1024, 2048, 3072, 4096
 
 kernel void smooth(int n, global const float *in, global float *out) {
     int i = get_global_id(0);

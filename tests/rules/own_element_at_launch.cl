@@ -78,7 +78,7 @@ kernel void guarded_rows(int width, int height, global int *out) {
 // The byte offset of the last row wraps around to 0 in 32 bits.
 // case:
 // buffer: int out[100] = 0
-// run: rows[8, 5](0x10000000, out)
+// run: rows[8, 5](0x40000000, out)
 // fails: past the end
 
 // The last row need not be whole.

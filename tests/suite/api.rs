@@ -199,9 +199,9 @@ fn views_of_one_buffer_can_be_input_and_output() {
         device.run(&kernel(SAXPY), 3, (10.0f32, &x, &y)).unwrap();
         assert_eq!(all.to_vec().unwrap(), [1.0, 2.0, 3.0, 4.0, 25.0, 36.0, 47.0, 8.0]);
 
-        // Here work-items would read each other's results.
-        let overlapping = all.raw().view(8, 12).unwrap();
-        assert_says(device.run(&kernel(SAXPY), 3, (1.0f32, &x, &overlapping)), "the same buffer");
+        // Here each work-item reads its own element through `x`.
+        device.run(&kernel(SAXPY), 3, (1.0f32, &y, &y)).unwrap();
+        assert_eq!(all.to_vec().unwrap(), [1.0, 2.0, 3.0, 4.0, 50.0, 72.0, 94.0, 8.0]);
     }
 }
 

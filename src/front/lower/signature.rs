@@ -25,7 +25,7 @@ impl Lowering<'_> {
                 }
             });
             let name = variable.name.as_ref().map_or_else(|| format!("arg{}", id.0), |name| name.to_string());
-            params.push(Param { name, kind, span: variable.span });
+            params.push(Param { name, kind });
         }
         Ok((params, arguments))
     }

@@ -39,7 +39,7 @@ pub fn hoist_uniforms(graph: &Graph, mut roots: Vec<Value>, profile: &Profile) -
             Some(uniform(rewriter, old, Range::full(Type::F32)))
         }
         // A driver that saw a loop's bound might unroll it past the limit on instructions.
-        Op::Binary(_) if bounds.contains(&old) => {
+        Op::Binary(_) if bounds.contains(&old) || computes_with_zero(&graph, old) => {
             let hide = |used| {
                 if graph.as_const(used).is_some() {
                     uniform(rewriter, used, Range::full(graph.ty(used)))
@@ -62,6 +62,13 @@ pub fn hoist_uniforms(graph: &Graph, mut roots: Vec<Value>, profile: &Profile) -
         .for_each(|slot| *slot = if graph.ty(*slot) == Type::Bool { graph.select(*slot, one, zero) } else { *slot });
     let host = graph.replace(&mut slots, |_, _| None);
     (shader, Computation::new(host, slots))
+}
+
+/// llvmpipe takes `x * 0.0` for 0 and `x + 0.0` for `x` even where they are invariant.
+fn computes_with_zero(graph: &Graph, value: Value) -> bool {
+    let is_arithmetic =
+        matches!(graph[value].op, Op::Binary(Binary::FAdd | Binary::FSub | Binary::FMul | Binary::FDiv));
+    is_arithmetic && graph[value].operands().iter().any(|&operand| graph.as_float(operand) == Some(0.0))
 }
 
 /// The comparisons that decide whether a loop goes on.

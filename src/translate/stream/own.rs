@@ -56,7 +56,7 @@ pub fn streams(
     let stride = |element: Element, axis: usize| match axis {
         0 => element.size.into(),
         _ if graph.as_const(ids[axis]) == Some(0) => 0,
-        _ => i64::from(number(element.strides[axis - 1])),
+        _ => i64::from(number(element.strides[axis - 1])) * i64::from(element.unit),
     };
 
     let mut written = vec![];

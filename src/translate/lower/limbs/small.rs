@@ -87,6 +87,10 @@ impl Floats<'_> {
     }
 
     pub fn without_negative_zero(&mut self, a: Small) -> Value {
-        if a.negative_zero { self.graph.binary_float(Binary::FAdd, a.value, 0.0) } else { a.value }
+        match a.negative_zero {
+            true if a.range.lo >= 0 => self.graph.unary(Unary::FAbs, a.value),
+            true => self.graph.binary_float(Binary::FAdd, a.value, 0.0),
+            false => a.value,
+        }
     }
 }
