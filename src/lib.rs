@@ -41,6 +41,7 @@ pub use crate::api::{
 pub use crate::check::Level;
 pub use crate::diagnostic::{Diagnostics, Location, Report, Severity};
 pub use crate::exec::{Shader, Statistics};
+pub use crate::front::binary::BinaryError;
 pub use crate::front::{Options as BuildOptions, OptionsError};
 pub use crate::gl::{DeviceInfo, Fault, Interceptor};
 pub use crate::ir::{AddressSpace, Arithmetic, DataType, Param, ParamKind, Scalar};

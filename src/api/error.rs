@@ -6,6 +6,7 @@ use std::{fmt, io};
 use crate::diagnostic::{Diagnostics, Sources};
 use crate::exec::Failure;
 use crate::front::OptionsError;
+use crate::front::binary::BinaryError;
 use crate::gl::Fault;
 use crate::profile::Profile;
 
@@ -22,6 +23,9 @@ pub enum Error {
     /// The build options are not valid.
     #[error(transparent)]
     Options(#[from] OptionsError),
+    /// The bytes are not a whole, sound `.fcl` file.
+    #[error(transparent)]
+    Binary(#[from] BinaryError),
     /// A source file cannot be read.
     #[error("{}: {source}", path.display())]
     Io {

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::{Error, Result};
 use crate::check::{self, Checked, Level};
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
+use crate::front::binary::{self, Preprocessed};
 use crate::front::{self, Options};
 use crate::ir::{self, Param, ParamId};
 
@@ -18,6 +19,7 @@ struct Module {
     sources: Arc<Sources>,
     warnings: Diagnostics,
     kernels: Vec<Entry>,
+    preprocessed: Preprocessed,
 }
 
 struct Entry {
@@ -33,22 +35,40 @@ impl Program {
         Program::build("program.cl", source, &Options::default())
     }
 
-    /// Compiles a file.
+    /// Compiles a source file, or loads a `.fcl` file, on which `options` have no effect.
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Program> {
         let path = path.as_ref();
         let source = std::fs::read(path).map_err(|source| Error::Io { path: path.to_owned(), source })?;
+        if binary::is_binary(&source) {
+            return Program::from_binary(&source);
+        }
         Program::build(&path.to_string_lossy(), source, options)
     }
 
     /// Compiles source text. `name` is its file name in messages, and `#include "..."` looks beside it.
     pub fn build(name: &str, source: impl AsRef<[u8]>, options: &Options) -> Result<Program> {
-        let module = front::compile(name, source, options)?;
+        Ok(Program::of(front::compile(name, source, options)?))
+    }
+
+    /// Loads the bytes of a `.fcl` file. Its messages name the files and lines of the original source.
+    pub fn from_binary(bytes: &[u8]) -> Result<Program> {
+        Ok(Program::of(binary::load(bytes)?))
+    }
+
+    /// The bytes of a `.fcl` file: the preprocessed program without comments, unused functions or private names. They
+    /// are the same on every machine, and work on every device and with every later fragcl.
+    pub fn to_binary(&self) -> Vec<u8> {
+        self.0.preprocessed.to_binary(&self.0.sources)
+    }
+
+    fn of(module: front::Module) -> Program {
         let entry = |(name, compiled)| Entry { name, compiled, checked: Default::default() };
-        Ok(Program(Arc::new(Module {
+        Program(Arc::new(Module {
             warnings: Diagnostics::new(&module.sources, &module.warnings),
             sources: Arc::new(module.sources),
             kernels: module.kernels.into_iter().map(entry).collect(),
-        })))
+            preprocessed: module.preprocessed,
+        }))
     }
 
     /// The compiler's warnings.

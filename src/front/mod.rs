@@ -3,6 +3,7 @@
 //! `preprocess` makes tokens, `parse` makes a typed tree of them, and `lower` runs each kernel of the tree
 //! symbolically to build its graph. Most built-ins are OpenCL C themselves, in `library`.
 
+pub mod binary;
 mod library;
 mod limits;
 mod log;
@@ -16,8 +17,10 @@ mod token;
 mod tree;
 mod types;
 
+use self::binary::Preprocessed;
 use self::log::Log;
 pub use self::options::{Options, OptionsError};
+use self::token::Token;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Sources};
 use crate::ir;
 
@@ -29,6 +32,7 @@ pub struct Module {
     /// Each kernel by name, in the order of the source. One that reaches something that no shader can do, such as
     /// `double` or recursion, has its errors instead.
     pub kernels: Vec<(String, Result<ir::Kernel, Vec<Diagnostic>>)>,
+    pub preprocessed: Preprocessed,
 }
 
 /// Compiles a program. Messages call the source `name`, and `#include "..."` looks beside that path.
@@ -36,6 +40,15 @@ pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options) -> Resul
     let (mut sources, mut log) = (Sources::default(), Log::default());
     let text = String::from_utf8_lossy(source.as_ref());
     let tokens = preprocess::preprocess(&[(name, &text)], options, &mut sources, &mut log);
+    compile_tokens(tokens, sources, log, options)
+}
+
+fn compile_tokens(
+    tokens: Vec<Token>,
+    sources: Sources,
+    mut log: Log,
+    options: &Options,
+) -> Result<Module, Diagnostics> {
     // After a fault in preprocessing, the tokens are not what the author meant, and errors in them would mislead.
     let tree = if log.has_errors() { None } else { Some(parse::parse(&tokens, options.fast_relaxed_math, &mut log)) };
 
@@ -55,5 +68,6 @@ pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options) -> Resul
         let lowered = lower::lower_kernel(&tree, kernel, options.fast_relaxed_math);
         (tree[kernel].name.to_string(), lowered.map_err(|error| vec![error]))
     };
-    Ok(Module { sources, warnings: diagnostics, kernels: tree.kernels.iter().map(lower).collect() })
+    let preprocessed = Preprocessed { tokens, fast_relaxed_math: options.fast_relaxed_math };
+    Ok(Module { sources, warnings: diagnostics, kernels: tree.kernels.iter().map(lower).collect(), preprocessed })
 }

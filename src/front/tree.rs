@@ -24,6 +24,13 @@ pub struct Tree {
     functions: Vec<Function>,
 }
 
+impl Tree {
+    /// Every function, in the order in which the parser met them.
+    pub fn functions(&self) -> &[Function] {
+        &self.functions
+    }
+}
+
 macro_rules! arena {
     ($id:ident, $item:ty, $field:ident, $add:ident) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -5,6 +5,7 @@ pub mod support;
 
 mod answers;
 mod api;
+mod binary;
 mod command;
 mod corpus;
 mod executor;

@@ -17,6 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::directive::Conditional;
 use self::expand::Input;
+pub use self::lex::token_at;
 use self::lex::{Lexeme, Lexer};
 use self::macros::Macro;
 use super::limits;

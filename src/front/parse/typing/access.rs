@@ -81,7 +81,7 @@ impl Parser<'_> {
 }
 
 /// The lanes that a name picks from a vector. The halves of three lanes are those of four.
-fn swizzle(name: &str, lanes: u8) -> Option<Vec<u8>> {
+pub fn swizzle(name: &str, lanes: u8) -> Option<Vec<u8>> {
     let padded = lanes.next_power_of_two();
     let spelt = |letters: &str, alphabet: &str| -> Option<Vec<u8>> {
         letters

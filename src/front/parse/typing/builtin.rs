@@ -66,7 +66,12 @@ fn atomic_arity(name: &str) -> Option<usize> {
 
 impl Parser<'_> {
     /// `None` if the name is not that of such a built-in.
-    pub(super) fn primitive_call(&mut self, name: &str, arguments: &[ExprId], span: Span) -> Result<Option<ExprId>> {
+    pub(in crate::front::parse) fn primitive_call(
+        &mut self,
+        name: &str,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Result<Option<ExprId>> {
         let call = Call { name, arguments, span };
         if let Some(query) = query(name) {
             let [dimension] = self.operands(call)?;

@@ -7,6 +7,7 @@ mod convert;
 mod operator;
 mod transfer;
 
+pub(super) use self::access::swizzle;
 use super::Parser;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::front::tree::{Builtin, Expr, ExprId, ExprKind, VariableId};
