@@ -1,6 +1,7 @@
 // `convert_*` with saturation and each rounding mode.
 
-#define MODES(type, x) convert_##type##_sat(x), convert_##type##_sat_rte(x), convert_##type##_sat_rtp(x), convert_##type##_sat_rtn(x)
+#define MODES(type, x) \
+    convert_##type##_sat(x), convert_##type##_sat_rte(x), convert_##type##_sat_rtp(x), convert_##type##_sat_rtn(x)
 
 kernel void saturate_floats(global const float *in, global long16 *out) {
     int i = get_global_id(0);
@@ -22,7 +23,8 @@ kernel void saturate_floats(global const float *in, global long16 *out) {
 kernel void saturate_integers(global const long *in, global long16 *out) {
     int i = get_global_id(0);
     long n = in[i] >> (i & 63);
-    out[i] = (long16)(convert_char_sat(n), convert_uchar_sat((char)n), convert_char_sat((uchar)n), convert_short_sat((uint)n),
+    out[i] = (long16)(convert_char_sat(n), convert_uchar_sat((char)n), convert_char_sat((uchar)n),
+                      convert_short_sat((uint)n),
                       convert_ushort_sat((int)n), convert_int_sat(n), convert_uint_sat(n), convert_int_sat((uint)n),
                       convert_uint_sat((short)n), convert_long_sat((ulong)n), convert_ulong_sat(n),
                       convert_uint_sat((ulong)n), convert_long4(convert_uchar4((long4)(n, -n, n >> 4, 300))));
@@ -35,7 +37,8 @@ kernel void saturate_integers(global const long *in, global long16 *out) {
 
 kernel void round_to_floats(global const int2 *in, global float8 *out) {
     int i = get_global_id(0);
-    out[i] = (float8)(convert_float2(in[i]), convert_float2_rtz(in[i]), convert_float2_rtp(in[i]), convert_float2_rtn(in[i]));
+    out[i] = (float8)(convert_float2(in[i]), convert_float2_rtz(in[i]), convert_float2_rtp(in[i]),
+                      convert_float2_rtn(in[i]));
 }
 
 // case:

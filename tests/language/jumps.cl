@@ -124,7 +124,8 @@ kernel void jumps(global int8 *out) {
     if (i == 3)
         return;
     int pair = find_pair(x, &tries);
-    out[i] = (int8)(sign_class(x), first_divisor(x), 100 * tries + pair, fall_through(x), switch_in_loop(x), counters(x),
+    out[i] = (int8)(sign_class(x), first_divisor(x), 100 * tries + pair, fall_through(x), switch_in_loop(x),
+                    counters(x),
                     short_circuits(x), delayed(x));
 }
 

@@ -11,9 +11,8 @@ use crate::ir::{self, Value};
 
 /// A kernel with the given body, after the given helpers.
 fn program(helpers: &str, body: &str) -> String {
-    format!(
-        "{helpers}\nkernel void k(int n, global const int *in, global int *out) {{\nint i = get_global_id(0);\n{body}\n}}"
-    )
+    let head = "kernel void k(int n, global const int *in, global int *out)";
+    format!("{helpers}\n{head} {{\nint i = get_global_id(0);\n{body}\n}}")
 }
 
 fn roots(kernel: &ir::Kernel) -> Vec<Value> {
