@@ -24,10 +24,10 @@ kernel void saturate_integers(global const long *in, global long16 *out) {
     int i = get_global_id(0);
     long n = in[i] >> (i & 63);
     out[i] = (long16)(convert_char_sat(n), convert_uchar_sat((char)n), convert_char_sat((uchar)n),
-                      convert_short_sat((uint)n),
-                      convert_ushort_sat((int)n), convert_int_sat(n), convert_uint_sat(n), convert_int_sat((uint)n),
-                      convert_uint_sat((short)n), convert_long_sat((ulong)n), convert_ulong_sat(n),
-                      convert_uint_sat((ulong)n), convert_long4(convert_uchar4((long4)(n, -n, n >> 4, 300))));
+                      convert_short_sat((uint)n), convert_ushort_sat((int)n), convert_int_sat(n), convert_uint_sat(n),
+                      convert_int_sat((uint)n), convert_uint_sat((short)n), convert_long_sat((ulong)n),
+                      convert_ulong_sat(n), convert_uint_sat((ulong)n),
+                      convert_long4(convert_uchar4((long4)(n, -n, n >> 4, 300))));
 }
 
 // case:

@@ -38,8 +38,8 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void declarations(global i
     }
     unsigned dimension = i % 5;
     fill(out, (int8)(twice(twice(i)) + min * step, (*row)[1] + rows[1][2], linked, later[i & 1],
-                     kind((char)i) + 10 * kind(1.0f) + 100 * kind((float2)0), sum(rows[1], 1 + i % 3) + (int[]){i,
-                     2}[i & 1],
+                     kind((char)i) + 10 * kind(1.0f) + 100 * kind((float2)0),
+                     sum(rows[1], 1 + i % 3) + (int[]){i, 2}[i & 1],
                      get_global_size(dimension % 3) + get_work_dim(), get_global_offset(dimension)));
 }
 

@@ -125,8 +125,7 @@ kernel void jumps(global int8 *out) {
         return;
     int pair = find_pair(x, &tries);
     out[i] = (int8)(sign_class(x), first_divisor(x), 100 * tries + pair, fall_through(x), switch_in_loop(x),
-                    counters(x),
-                    short_circuits(x), delayed(x));
+                    counters(x), short_circuits(x), delayed(x));
 }
 
 // case:

@@ -26,8 +26,8 @@ kernel void promotions(global const char *c, global const ushort *s, global cons
     narrow /= -3;
     sticky += 2;
     out[i] = (long16)(a + b, ~b, -s[i], a < u[i], a / 7u, a % 7, (long)u[i] * a, u[i] * a, old++, narrow,
-                      truth + sticky,
-                      a << (b & 15), (ulong)a >> (b & 63), u[i] >> b, (char)(u[i] >> 3), a > 0 ? a : u[i]);
+                      truth + sticky, a << (b & 15), (ulong)a >> (b & 63), u[i] >> b, (char)(u[i] >> 3),
+                      a > 0 ? a : u[i]);
 }
 
 // case:
