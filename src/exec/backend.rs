@@ -34,7 +34,7 @@ pub trait Backend {
     fn write(&mut self, id: TextureId, rect: Rect, bytes: &[u8]) -> Result<(), Fault>;
     fn read(&mut self, id: TextureId, rect: Rect, bytes: &mut [u8]) -> Result<(), Fault>;
     fn clear(&mut self, id: TextureId, rect: Rect) -> Result<(), Fault>;
-    fn copy(&mut self, from: TextureId, to: TextureId, rect: Rect) -> Result<(), Fault>;
+    fn copy(&mut self, from: TextureId, to: TextureId, rect: Rect, corner: [u32; 2]) -> Result<(), Fault>;
 
     fn create_program(&mut self, id: ProgramId, pass: &Pass) -> Result<(), Fault>;
     fn delete_program(&mut self, id: ProgramId);
@@ -79,8 +79,8 @@ impl Backend for GlBackend {
         self.textures[&id].clear(rect, 0)
     }
 
-    fn copy(&mut self, from: TextureId, to: TextureId, rect: Rect) -> Result<(), Fault> {
-        self.textures[&to].copy_from(&self.textures[&from], rect)
+    fn copy(&mut self, from: TextureId, to: TextureId, rect: Rect, corner: [u32; 2]) -> Result<(), Fault> {
+        self.textures[&to].copy_from(&self.textures[&from], rect, corner)
     }
 
     fn create_program(&mut self, id: ProgramId, pass: &Pass) -> Result<(), Fault> {

@@ -99,6 +99,8 @@ impl Executor {
             for ((storage, binding), set_aside) in buffers.iter_mut().zip(&plan.bindings).zip(&mut set_aside) {
                 if let Some(binding) = binding {
                     *set_aside = self.bind(storage, *binding)?;
+                } else if matches!(storage.contents, Contents::Lost) {
+                    return Err(Failure::Lost);
                 }
             }
             Ok(Run::new(self, plan, &mut prepared, &launch, buffers, &mut changed).run_to_end()?)

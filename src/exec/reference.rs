@@ -100,10 +100,10 @@ impl Backend for ReferenceBackend {
         self.edit(&[id], |to, _| to[0].rows(rect).for_each(|place| to[0].bytes[place].fill(0)))
     }
 
-    fn copy(&mut self, from: TextureId, to: TextureId, rect: Rect) -> Result<(), Fault> {
+    fn copy(&mut self, from: TextureId, to: TextureId, rect: Rect, [x, y]: [u32; 2]) -> Result<(), Fault> {
         let mut bytes = vec![0; rect.area() as usize * self.texel_bytes];
         self.read(from, rect, &mut bytes)?;
-        self.write(to, rect, &bytes)
+        self.write(to, Rect { x, y, ..rect }, &bytes)
     }
 
     fn create_program(&mut self, _: ProgramId, _: &Pass) -> Result<(), Fault> {

@@ -90,10 +90,11 @@ impl<'a, 'storage> Run<'a, 'storage> {
     fn step(&mut self, step: &Step) -> Result<(), Fault> {
         match *step {
             Step::Draw(ref pass) => self.draw(pass),
-            Step::Copy { from, to, region } => {
-                let ids = (self.texture(from, None)?.id, self.texture(to, Some(region))?.id);
+            Step::Copy { from, to, region, down } => {
+                let place = Rect { y: region.y + down, ..region };
+                let ids = (self.texture(from, None)?.id, self.texture(to, Some(place))?.id);
                 self.note_change(to);
-                self.executor.backend.copy(ids.0, ids.1, region)
+                self.executor.backend.copy(ids.0, ids.1, region, [place.x, place.y])
             }
             Step::Swap(first, second) => {
                 let ids = (self.texture(first, None)?.id, self.texture(second, None)?.id);
@@ -132,7 +133,8 @@ impl<'a, 'storage> Run<'a, 'storage> {
         let ids =
             uses.map(|(surface, written)| Ok(self.texture(surface, written)?.id)).collect::<Result<Vec<_>, Fault>>()?;
         let (inputs, targets) = ids.split_at(pass.samplers.len());
-        let job = Job { pass, program: program.id, uniforms: &pass.uniforms(self.launch), inputs, targets };
+        let uniforms = pass.uniforms(self.launch, &|buffer, offset, width| self.buffers[buffer].on_host(offset, width));
+        let job = Job { pass, program: program.id, uniforms: &uniforms, inputs, targets };
         if self.executor.proves_programs && !program.is_proven.get() {
             self.executor.backend.prove(job)?;
             program.is_proven.set(true);

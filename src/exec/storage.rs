@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::transfer::{BAND_BYTES, Tiles};
 use super::{Executor, Failure};
+use crate::ir::Width;
 use crate::plan::{BufferState, Layout};
 
 /// Its textures belong to one executor, and go back to it through [`Executor::release`].
@@ -41,6 +42,11 @@ impl Storage {
             Contents::Resident(tiles) => Some(tiles.layout),
             _ => None,
         }
+    }
+
+    /// A few bytes of a buffer that has no textures.
+    pub(super) fn on_host(&self, offset: u32, width: Width) -> u32 {
+        if let Contents::Host(bytes) = &self.contents { width.read(bytes, offset) } else { 0 }
     }
 
     pub(super) fn state(&self) -> BufferState {
@@ -134,7 +140,7 @@ impl Executor {
         {
             let copy = Tiles::new(&mut *self.backend, &mut self.pool, source.layout, |tiles, backend| {
                 let mut pairs = source.textures.iter().zip(&tiles.textures);
-                pairs.try_for_each(|(from, to)| backend.copy(from.id, to.id, from.bounds()))
+                pairs.try_for_each(|(from, to)| backend.copy(from.id, to.id, from.bounds(), [0, 0]))
             })?;
             self.replace(to, Contents::Resident(copy));
             return Ok(());

@@ -95,14 +95,14 @@ impl Texture {
         self.context.check()
     }
 
-    /// Copies a rectangle of another texture of the same format to the same place in this one.
-    pub fn copy_from(&self, source: &Texture, rect: Rect) -> Result<(), Fault> {
+    /// Copies a rectangle of another texture of the same format into this one, from `corner` on.
+    pub fn copy_from(&self, source: &Texture, rect: Rect, corner: [u32; 2]) -> Result<(), Fault> {
         let gl = source.attach()?;
         let [x, y, width, height] = gl_rect(rect);
         // SAFETY: the context is current, and no host memory is involved.
         unsafe {
             self.context.state.borrow_mut().edit(gl, self.name);
-            gl.copy_tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, x, y, width, height);
+            gl.copy_tex_sub_image_2d(glow::TEXTURE_2D, 0, corner[0] as i32, corner[1] as i32, x, y, width, height);
         }
         self.context.check()
     }

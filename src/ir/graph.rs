@@ -482,7 +482,7 @@ impl Graph {
             Op::Const(..) => Variability::Constant,
             Op::Input(Input::WorkItem(Query::GlobalId | Query::LocalId | Query::GroupId, _)) => Variability::Varying,
             Op::Input(Input::WorkItem(..) | Input::WorkDim | Input::Argument { .. }) => Variability::Uniform,
-            Op::Input(Input::Uniform(..) | Input::Hidden(..)) => Variability::Uniform,
+            Op::Input(Input::Contents { .. } | Input::Uniform(..) | Input::Hidden(..)) => Variability::Uniform,
             Op::Unary(_) | Op::Binary(_) | Op::Select | Op::Within { .. } => {
                 operands().map(|operand| operand.variability).fold(Variability::Uniform, Variability::max)
             }

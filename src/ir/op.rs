@@ -108,6 +108,12 @@ pub enum Input {
     },
     /// A buffer's contents when the launch begins.
     Memory(Storage),
+    /// Bytes of one of the launch's buffers that the host reads, zero-extended to an `I32`.
+    Contents {
+        buffer: u32,
+        offset: u32,
+        width: Width,
+    },
     /// The column (0) or row (1) of the output element that is being computed.
     Element(u8),
     /// The column (0) or row (1) of the fragment in its target.

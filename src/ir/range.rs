@@ -339,9 +339,9 @@ impl Range {
                 int(Interval::new(1, i32::MAX))
             }
             Op::Input(Input::WorkItem(..)) => int(Interval::new(0, i32::MAX)),
-            Op::Input(Input::Argument { width, .. }) | Op::Load { width, .. } | Op::Read { width, .. } => {
-                int(Interval::new(0, width.mask()))
-            }
+            Op::Input(Input::Argument { width, .. } | Input::Contents { width, .. })
+            | Op::Load { width, .. }
+            | Op::Read { width, .. } => int(Interval::new(0, width.mask())),
             Op::Unary(op) => Range::unary(op, range(a)),
             Op::Binary(op) if op.is_float() && op.is_comparison() => {
                 int(FloatRange::compare(op, range(a).float(), range(b).float(), a == b))

@@ -1,7 +1,7 @@
 //! What the executor tells the translator about a launch.
 
 use super::Layout;
-use crate::ir::{Environment, Input, Interval, ParamId, Query};
+use crate::ir::{Input, Interval, ParamId, Query};
 
 /// The work-items of a launch. Unused dimensions have size 1 and offset 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,11 +78,5 @@ impl Launch<'_> {
             Input::WorkItem(Query::GroupCount, axis) => size[usize::from(axis)] / local[usize::from(axis)].max(1),
             _ => return None,
         })
-    }
-}
-
-impl Environment for &Launch<'_> {
-    fn input(&mut self, input: Input) -> u64 {
-        self.uniform(input).unwrap_or(0).into()
     }
 }

@@ -61,11 +61,12 @@ pub enum Surface {
 #[derive(Debug)]
 pub enum Step {
     Draw(Box<Pass>),
-    /// Copies a region to the same place in another texture.
+    /// Copies a region to another texture, `down` rows further on.
     Copy {
         from: Surface,
         to: Surface,
         region: Rect,
+        down: u32,
     },
     /// Exchanges two textures of one size. This is how a buffer that is read and written gets its new contents.
     Swap(Surface, Surface),

@@ -1,7 +1,7 @@
 //! One draw: its shaders, what they read and write, and the graph that they were printed from.
 
 use super::{Launch, Rect, Surface};
-use crate::ir::{Arithmetic, Environment, Graph, Input, Interpreter, Schedule, Type, Value};
+use crate::ir::{Arithmetic, Environment, Graph, Input, Interpreter, Schedule, Type, Value, Width};
 
 /// One draw.
 #[derive(Debug)]
@@ -65,9 +65,10 @@ impl Computation {
 
 impl Pass {
     /// The uniform array for a launch, four words to a vector: floats in GLSL ES 1.00, `uint`s in 3.00.
-    pub(crate) fn uniforms(&self, mut launch: &Launch) -> Vec<u32> {
+    /// `contents` reads a buffer that has no textures.
+    pub(crate) fn uniforms(&self, launch: &Launch, contents: &dyn Fn(usize, u32, Width) -> u32) -> Vec<u32> {
         let mut interpreter = Interpreter::new(&self.host.graph, &self.host.schedule, Arithmetic::IEEE);
-        interpreter.run(&mut launch);
+        interpreter.run(&mut Host { launch, contents });
         let mut words: Vec<u32> = self.host.roots.iter().map(|&root| interpreter.get(root) as u32).collect();
         words.resize(words.len().next_multiple_of(4), 0);
         words
@@ -108,6 +109,20 @@ impl Pass {
                 });
                 write(target, position, texel);
             }
+        }
+    }
+}
+
+struct Host<'a> {
+    launch: &'a Launch<'a>,
+    contents: &'a dyn Fn(usize, u32, Width) -> u32,
+}
+
+impl Environment for Host<'_> {
+    fn input(&mut self, input: Input) -> u64 {
+        match input {
+            Input::Contents { buffer, offset, width } => (self.contents)(buffer as usize, offset, width).into(),
+            _ => self.launch.uniform(input).unwrap_or(0).into(),
         }
     }
 }

@@ -108,7 +108,7 @@ struct Host<'a, 'b> {
 
 impl Environment for Host<'_, '_> {
     fn input(&mut self, input: Input) -> u64 {
-        self.launch.input(input)
+        self.launch.uniform(input).unwrap_or(0).into()
     }
 
     fn load(&mut self, storage: Storage, offset: u32, width: Width) -> u32 {

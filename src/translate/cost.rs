@@ -47,6 +47,27 @@ pub fn weight_of(graph: &Graph, roots: &[Value], dialect: Dialect) -> u32 {
     Schedule::new(graph, roots.iter().copied()).values(graph).map(|value| weight(graph, value, dialect)).sum()
 }
 
+/// A launch that weighs less than this in all is over before a driver could compile a larger shader for it.
+pub const WORTH_TUNING: u64 = 40_000_000;
+
+/// The weight of a whole run, with each loop's body counted as often as it is likely to run.
+pub fn work(graph: &Graph, schedule: &Schedule, dialect: Dialect) -> u64 {
+    fn within(graph: &Graph, schedule: &Schedule, scope: Option<LoopId>, dialect: Dialect) -> u64 {
+        let of = |&item| match item {
+            // A fetch takes much longer than its size says.
+            Item::Value(value) if matches!(graph[value].op, Op::Fetch { .. }) => 64,
+            Item::Value(value) => weight(graph, value, dialect).into(),
+            Item::Loop(id) => {
+                let trips =
+                    graph[id].trips.most().filter(|&most| graph[id].trips.is_exact() || most < 32).unwrap_or(32);
+                within(graph, schedule, Some(id), dialect).saturating_mul(trips)
+            }
+        };
+        schedule.items(scope).iter().map(of).fold(0, u64::saturating_add)
+    }
+    within(graph, schedule, None, dialect)
+}
+
 /// The first limit that a shader is over: its name, the shader's need, and the limit.
 pub fn excess(cost: &Cost, samplers: usize, profile: &Profile) -> Option<(&'static str, u32, u32)> {
     let limits = [

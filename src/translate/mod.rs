@@ -56,7 +56,9 @@ fn translate(
     let streams = stream::streams(checked, assumptions, &context)?;
 
     let mut attempt = |unrolling| {
-        let streams = streams.iter().map(|stream| stream.prepared(unrolling, &context)).collect::<Result<_, _>>()?;
+        let mut streams: Vec<_> =
+            streams.iter().map(|stream| stream.prepared(unrolling, &context)).collect::<Result<_, _>>()?;
+        stream::fixed_loads_to_uniforms(&mut streams, &context);
         place::plan(streams, &vec![None; launch.buffers.len()], &context, literals)
     };
     let unrolled = attempt(if settled { Unrolling::Eager } else { Unrolling::Aligned });

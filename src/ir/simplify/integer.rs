@@ -161,6 +161,18 @@ impl Graph {
             MinS | MinU | MaxS | MaxU if difference.lo >= 0 => Some(if matches!(op, MinS | MinU) { b } else { a }),
             LtS | LtU if difference.hi < 0 || difference.lo >= 0 => Some(self.bool(difference.hi < 0)),
             Eq if !difference.contains(0) || difference.spread() == 0 => Some(self.bool(difference.contains(0))),
+            // With the constants on one side, the lanes of a fragment share the other.
+            LtS if self.as_const(a).is_some() => {
+                let below = self.binary_int(LtS, b, self.as_int(a)? + 1);
+                Some(self.not(below))
+            }
+            LtS => {
+                let ((x, offset), bound) = (self.as_binary_const(a, Add)?, self.as_int(b)?);
+                let (all, moved) = (Interval::full(ty), i128::from(bound) - i128::from(offset));
+                let is_exact = self.signed(x).plus(Interval::point(offset)).within(all) && all.contains(moved);
+                let is_counter = matches!(self[x].op, Op::Carried(..));
+                (is_exact && !is_counter).then(|| self.binary_int(LtS, x, moved as i64))
+            }
             Eq => {
                 let ((x, offset), constant) = (self.as_binary_const(a, Add)?, self.as_int(b)?);
                 Some(self.binary_int(Eq, x, constant.wrapping_sub(offset)))

@@ -112,7 +112,11 @@ impl Graph {
             Op::Binary(Binary::FLt) => (Binary::FMin, Binary::FMax),
             _ => return None,
         };
-        let [less, greater, ..] = self[condition].args;
+        let [less, mut greater, ..] = self[condition].args;
+        // `x <= 255` has become `x < 256`.
+        if let Some(bound) = self.as_int(greater).filter(|_| min == Binary::MinS) {
+            greater = [a, b].into_iter().find(|&arm| self.as_int(arm) == Some(bound - 1)).unwrap_or(greater);
+        }
         let op = if (a, b) == (less, greater) { min } else { ((b, a) == (less, greater)).then_some(max)? };
         Some(self.binary(op, a, b))
     }

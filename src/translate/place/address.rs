@@ -4,7 +4,7 @@
 //! row. If the guard shows that those stay inside it, nothing needs dividing.
 
 use super::layouts::{Layouts, Space};
-use crate::ir::{Binary, Graph, Input, Interval, Linear, Node, Op, Query, Rewriter, Storage, Value, gcd};
+use crate::ir::{Binary, Graph, Input, Interval, Linear, Node, Op, Query, Rewriter, Value, gcd};
 use crate::plan::Layout;
 use crate::translate::Context;
 use crate::translate::stream::Stream;
@@ -12,8 +12,8 @@ use crate::translate::stream::Stream;
 /// Sums up to this size are left as they are. Larger ones are first told what range matters.
 const MODEST: Interval = Interval { lo: -(1 << 26), hi: 1 << 26 };
 
-/// Replaces the ids by what they are for the element at `Input::Element`, and reads `constant` tables where it can.
-pub fn ids_from_elements(stream: &mut Stream, layout: &Layout, context: &Context) {
+/// Replaces the ids by what they are for the element at `Input::Element`.
+pub fn ids_from_elements(stream: &mut Stream, layout: &Layout) {
     let mut owner = None;
     let grid = &stream.grid;
     stream.graph = stream.graph.replace(&mut stream.cells, |rewriter, old| match rewriter.old[old].op {
@@ -25,10 +25,6 @@ pub fn ids_from_elements(stream: &mut Stream, layout: &Layout, context: &Context
                 grid.owner(graph, layout, place)
             });
             Some(owner.ids[usize::from(axis)])
-        }
-        Op::Load { storage: Storage::Table(table), width } => {
-            let offset = rewriter.new.as_const(rewriter.get(rewriter.old[old].args[1]))?;
-            Some(rewriter.new.int(width.read(&context.tables[table.0 as usize].bytes, offset as u32)))
         }
         _ => None,
     });

@@ -11,20 +11,33 @@ use crate::translate::Context;
 use crate::translate::split::Fragment;
 use crate::translate::stream::Stream;
 
-/// The fragment that draws a region of one tile of the stream's outputs.
-pub fn fragment(stream: &Stream, tile: u32, region: Rect, layouts: &Layouts, context: &Context) -> Fragment {
+/// The fragment that draws a region of one tile of the stream's outputs, and as many more `bands` of its size below it.
+pub fn fragment(
+    stream: &Stream,
+    tile: u32,
+    region: Rect,
+    bands: u32,
+    layouts: &Layouts,
+    context: &Context,
+) -> Fragment {
     let (grid, layout) = (&stream.grid, layouts.of_buffer(stream.outputs[0].buffer));
-    let lanes = layout.texel_bytes / grid.element;
+    let across = layout.texel_bytes / grid.element;
     let mut new = Graph::default();
     let [x, y] = Fragment::position(&mut new, region);
-    let (first, row) =
-        (new.binary_int(Binary::Mul, x, lanes), new.binary_int(Binary::Add, y, layout.rows_of(tile).start));
-    let columns: Vec<Value> = (0..lanes).map(|lane| new.binary_int(Binary::Add, first, lane)).collect();
-    let owned: Vec<Value> = columns.iter().map(|&column| grid.owner(&mut new, &layout, [column, row]).exists).collect();
+    let first = new.binary_int(Binary::Mul, x, across);
+    let place = |lane: u32| {
+        let row = layout.rows_of(tile).start + lane / across * region.height;
+        [new.binary_int(Binary::Add, first, lane % across), new.binary_int(Binary::Add, y, row)]
+    };
+    let places: Vec<[Value; 2]> = (0..across * bands).map(place).collect();
+    let owned: Vec<Value> = places.iter().map(|&place| grid.owner(&mut new, &layout, place).exists).collect();
 
     let schedule = stream.schedule();
-    let varies =
-        schedule.dependents(&stream.graph, |value| lanes > 1 && stream.graph[value].op == Op::Input(Input::Element(0)));
+    let differs = |axis: usize| places.iter().any(|place| place[axis] != places[0][axis]);
+    let varies = schedule.dependents(
+        &stream.graph,
+        |value| matches!(stream.graph[value].op, Op::Input(Input::Element(axis)) if differs(axis.into())),
+    );
     let bound = vec![vec![]; stream.graph.len()];
     let mut jam = Jam {
         old: &stream.graph,
@@ -32,8 +45,7 @@ pub fn fragment(stream: &Stream, tile: u32, region: Rect, layouts: &Layouts, con
         varies,
         new,
         bound,
-        columns,
-        row,
+        places,
         surfaces: Surfaces::default(),
         layouts,
         context,
@@ -41,14 +53,16 @@ pub fn fragment(stream: &Stream, tile: u32, region: Rect, layouts: &Layouts, con
     jam.block(None, &owned);
 
     let mut channels = vec![];
-    for (output, cells) in stream.elements() {
+    let texels = (0..bands as usize).flat_map(|band| stream.elements().map(move |element| (band, element)));
+    for (band, (output, cells)) in texels {
         let mut texel = vec![];
-        for (lane, &owned) in owned.iter().enumerate() {
+        for lane in (band * across as usize..).take(across as usize) {
+            let ([column, row], owned) = (jam.places[lane], owned[lane]);
             for (index, &cell) in (0..).zip(cells) {
                 let mut value = jam.get(cell, lane);
                 // Padding may get anything, but an element that nobody owns keeps its contents.
                 if !grid.covers(layout.bytes) {
-                    let start = jam.new.binary_int(Binary::Mul, jam.columns[lane], grid.element);
+                    let start = jam.new.binary_int(Binary::Mul, column, grid.element);
                     let column = jam.new.binary_int(Binary::Add, start, index * output.cell.bytes());
                     let source = source(Space::Buffer(output.buffer), layouts, context);
                     let kept = source.read(&mut jam.new, &mut jam.surfaces, output.cell, false, [row, column]);
@@ -59,7 +73,8 @@ pub fn fragment(stream: &Stream, tile: u32, region: Rect, layouts: &Layouts, con
         }
         channels.extend(regroup(&mut jam.new, &texel, output.cell.bytes(), layout.texel_bytes / 4));
     }
-    let targets = stream.outputs.iter().map(|output| Surface::Buffer { buffer: output.buffer, tile }).collect();
+    let targets = stream.outputs.iter().map(|output| Surface::Buffer { buffer: output.buffer, tile });
+    let targets = targets.collect::<Vec<_>>().repeat(bands as usize);
     Fragment { graph: jam.new, channels, targets, surfaces: jam.surfaces, region, size: layout.size_of(tile) }
 }
 
@@ -84,8 +99,8 @@ struct Jam<'a> {
     new: Graph,
     /// For each old value, the new one of each lane, or a single one for them all.
     bound: Vec<Vec<Value>>,
-    columns: Vec<Value>,
-    row: Value,
+    /// The column and row of each lane's element.
+    places: Vec<[Value; 2]>,
     surfaces: Surfaces,
     layouts: &'a Layouts,
     context: &'a Context<'a>,
@@ -98,7 +113,7 @@ impl Jam<'_> {
     }
 
     fn lanes_of(&self, old: Value) -> std::ops::Range<usize> {
-        0..if self.varies[old.index()] { self.columns.len() } else { 1 }
+        0..if self.varies[old.index()] { self.places.len() } else { 1 }
     }
 
     fn bind(&mut self, old: Value, values: Vec<Value>) {
@@ -125,8 +140,7 @@ impl Jam<'_> {
     fn node(&mut self, old: Value, lane: usize) -> Value {
         let node = self.old[old].map(|operand| self.get(operand, lane));
         match node.op {
-            Op::Input(Input::Element(0)) => self.columns[lane],
-            Op::Input(Input::Element(_)) => self.row,
+            Op::Input(Input::Element(axis)) => self.places[lane][usize::from(axis)],
             Op::Input(input) => self.new.input_within(input, self.old.range(old)),
             Op::Read { storage, width, wraps } => {
                 let source = source(Space::of(storage, self.context), self.layouts, self.context);
@@ -212,7 +226,7 @@ impl Jam<'_> {
         };
         if let Some(result) = result.filter(|_| diverges) {
             let range = self.old.range(result).union(self.old.range(variable.carried), self.old.ty(result));
-            let copies: Vec<Value> = (0..self.columns.len()).map(|lane| add(self, lane, range, true)).collect();
+            let copies: Vec<Value> = (0..self.places.len()).map(|lane| add(self, lane, range, true)).collect();
             if self.varies[variable.carried.index()] {
                 return copies;
             }

@@ -150,10 +150,18 @@ fn output_layout(stream: &Stream, context: &Context) -> Layout {
         return layout;
     }
 
+    // A software rasteriser shares out squares of 64 texels, so a few long work-items are laid out wide.
+    let unit_row = own_step * u64::from(profile.dialect.texel_bytes() / grid.element);
+    let is_few = u64::from(bytes) <= u64::from(profile.dialect.texel_bytes()) << 16;
+    let wide =
+        (0..12).rev().filter_map(|doublings| with_rows(unit_row << doublings)).find(|layout| layout.rows() >= THIN);
+
     // An input that has more bytes for each item must have room for as many items in a row.
     let longest = u64::from(profile.texture_size * profile.dialect.texel_bytes());
     let widest_step = steps.iter().map(|&(_, step)| step).max().unwrap_or(1);
-    let plain = Layout::square(bytes, own_step * u64::from(profile.dialect.texel_bytes() / grid.element), profile)
+    let plain = wide
+        .filter(|_| is_few && stream.has_loops())
+        .or_else(|| Layout::square(bytes, unit_row, profile))
         .filter(usable);
     let plain = plain.unwrap_or_else(|| Layout::plain(bytes, profile));
     let narrower = (0..8)
@@ -190,7 +198,6 @@ fn input_layout(state: BufferState, reads: &[Address], profile: &Profile) -> Lay
     let rows =
         state.shape_row_bytes.map(u64::from).into_iter().chain(strides.into_iter().rev().take(8)).chain([one_row]);
     let fresh = rows.filter_map(|row| Layout::with_rows(state.bytes, row, profile));
-    // A tall strip is slow to draw to, not to read.
     let fresh = fresh.filter(|layout| layout.tiles() <= plain.tiles());
 
     let cost = |layout: &Layout| {
@@ -201,7 +208,10 @@ fn input_layout(state: BufferState, reads: &[Address], profile: &Profile) -> Lay
         };
         // Changing a layout costs a pass, which a read or two for each item would not win back.
         let moving = if profile.precision == Precision::Fp32 { 12 } else { 1 };
+        // A tall strip can be read, but a GPU pads it to whole blocks and its cache holds little of it.
+        let strip = if is_sound(layout, profile) { 0 } else { 1 };
         reads.iter().map(dividing).sum::<u64>()
+            + strip
             + if state.layout.is_some_and(|own| own != *layout) { moving } else { 0 }
     };
     let candidates = state.layout.into_iter().chain(fresh).chain([plain]);

@@ -1,7 +1,7 @@
 //! Finds the texel and the channels that a read is in.
 
 use super::layouts::Space;
-use crate::ir::{Binary, ChannelKind, Graph, Interval, Node, Op, Value, Width};
+use crate::ir::{Binary, ChannelKind, Graph, Interval, Linear, Node, Op, Value, Width};
 use crate::plan::{Layout, Sampled};
 use crate::profile::Dialect;
 
@@ -40,6 +40,15 @@ pub struct Source<'a> {
     pub dialect: Dialect,
 }
 
+/// The column `size * clamp(element, first, last) + byte`.
+struct Clamp {
+    element: Value,
+    size: i64,
+    byte: i64,
+    first: Option<i64>,
+    last: Option<i64>,
+}
+
 impl Source<'_> {
     /// What an `Op::Read` gives.
     pub fn read(
@@ -50,6 +59,9 @@ impl Source<'_> {
         wraps: bool,
         [row, column]: [Value; 2],
     ) -> Value {
+        if let Some(clamp) = self.clamp(graph, column).filter(|_| !wraps) {
+            return self.read_clamped(graph, surfaces, width, row, &clamp);
+        }
         let carry = |graph: &mut Graph, row, column, length: u32| {
             let rows = graph.floor_div(column, length.into());
             (graph.binary(Binary::Add, row, rows), graph.floor_rem(column, length.into()))
@@ -68,7 +80,62 @@ impl Source<'_> {
             (row, texel)
         };
         let channels = self.channels(graph, surfaces, texel, row);
+        self.field(graph, channels, byte, width)
+    }
 
+    /// The parts of a column whose element number is clamped to the ends of the row.
+    fn clamp(&self, graph: &Graph, column: Value) -> Option<Clamp> {
+        let (sum, texel_bytes) = (Linear::of(graph, column), i64::from(self.layout.texel_bytes));
+        let [(clamped, size)] = sum.terms[..] else { return None };
+        let mut clamp = Clamp { element: clamped, size, byte: sum.constant, first: None, last: None };
+        loop {
+            let is_last = |&(_, last): &(Value, i64)| {
+                clamp.last.is_none() && last * size / texel_bytes + 1 == self.layout.width().into()
+            };
+            if let Some((inner, _)) =
+                graph.as_binary_const(clamp.element, Binary::MaxS).filter(|&(_, first)| first == 0)
+            {
+                (clamp.element, clamp.first) = (inner, Some(0));
+            } else if let Some((inner, last)) = graph.as_binary_const(clamp.element, Binary::MinS).filter(is_last) {
+                (clamp.element, clamp.last) = (inner, Some(last));
+            } else {
+                break;
+            }
+        }
+        let is_plain = size > 0 && texel_bytes % size == 0 && (0..size).contains(&clamp.byte);
+        (is_plain && clamp.element != clamped && graph.signed(clamp.element).magnitude() < 1 << 16).then_some(clamp)
+    }
+
+    /// The sampler clamps to the texel that has the end of the row. So the fetch is the one that an unclamped read
+    /// would share with its neighbours, and only the channel depends on the clamp.
+    fn read_clamped(
+        &self,
+        graph: &mut Graph,
+        surfaces: &mut Surfaces,
+        width: Width,
+        row: Value,
+        clamp: &Clamp,
+    ) -> Value {
+        let per_texel = i64::from(self.layout.texel_bytes) / clamp.size;
+        let texel = graph.floor_div(clamp.element, per_texel);
+        let channels = self.channels(graph, surfaces, texel, row);
+        let field = |graph: &mut Graph, element: Value| {
+            let place = graph.floor_rem(element, per_texel);
+            let byte = Linear::constant(clamp.byte).plus(&Linear::of(graph, place), clamp.size).build(graph);
+            self.field(graph, channels, byte, width)
+        };
+        let mut value = field(graph, clamp.element);
+        for (end, is_last) in [(clamp.first, false), (clamp.last, true)] {
+            let Some(end) = end.map(|end| graph.int(end)) else { continue };
+            let [less, greater] = if is_last { [end, clamp.element] } else { [clamp.element, end] };
+            let (beyond, at_end) = (graph.binary(Binary::LtS, less, greater), field(graph, end));
+            value = graph.select(beyond, at_end, value);
+        }
+        value
+    }
+
+    /// The bytes at a place in a texel.
+    fn field(&self, graph: &mut Graph, channels: [Value; 4], byte: Value, width: Width) -> Value {
         let channel_bytes = self.layout.texel_bytes / 4;
         let size = width.bytes().max(channel_bytes);
         let (fields, index) = (regroup(graph, &channels, channel_bytes, size), graph.floor_div(byte, size.into()));

@@ -9,9 +9,11 @@ mod own;
 mod parts;
 mod precision;
 mod specialise;
+mod uniforms;
 mod unroll;
 
 pub use grid::{Axis, Grid};
+pub use uniforms::fixed_loads_to_uniforms;
 pub use unroll::Unrolling;
 
 use super::Context;

@@ -20,6 +20,8 @@ pub enum Unrolling {
 
 /// The weight that a loop may grow to. Drivers take about 0.1 ms to compile each unit.
 const BUDGET: u64 = 2400;
+/// Even a short launch gains from unrolling this much, because private arrays and tables fold.
+const SMALL_BUDGET: u64 = 600;
 /// A device with no loops at all would otherwise need a pass for each iteration.
 const BUDGET_WITHOUT_LOOPS: u64 = 8000;
 
@@ -28,18 +30,24 @@ pub fn unroll(stream: &Stream, unrolling: Unrolling, profile: &Profile) -> Optio
     let schedule = stream.schedule();
     schedule.loops(None).next()?;
     let lanes = (profile.dialect.texel_bytes() / stream.grid.element).max(1);
+    let items = stream.grid.axes.iter().fold(1u64, |items, axis| items.saturating_mul(axis.ids.spread() as u64 + 1));
+    let is_long = cost::work(&stream.graph, &schedule, profile.dialect).saturating_mul(items) > cost::WORTH_TUNING;
+    let budget = if is_long { BUDGET } else { SMALL_BUDGET };
     let budget = match profile.loops {
         Loops::Never => BUDGET_WITHOUT_LOOPS,
-        _ => profile.instructions.map_or(BUDGET, |limit| BUDGET.min(2 * u64::from(limit))),
+        _ => profile.instructions.map_or(budget, |limit| budget.min(2 * u64::from(limit))),
     };
     let mut rule = Unroller { factors: vec![1; stream.graph.loop_count()], running: None };
     if unrolling != Unrolling::Never {
+        let from_memory = schedule.dependents(&stream.graph, |value| matches!(stream.graph[value].op, Op::Load { .. }));
+        let indices = from_memory.into_iter().map(|from_memory| !from_memory).collect();
         let chooser = Chooser {
             graph: &stream.graph,
             schedule: &schedule,
             profile,
             unrolling,
             budget: budget / u64::from(lanes),
+            indices,
         };
         chooser.choose_within(None, &mut rule.factors);
     }
@@ -53,13 +61,15 @@ struct Chooser<'a> {
     profile: &'a Profile,
     unrolling: Unrolling,
     budget: u64,
+    /// For each value, whether it is computed without memory.
+    indices: Vec<bool>,
 }
 
 impl Chooser<'_> {
     /// Chooses for the loops in a scope, innermost first, and returns the scope's weight afterwards.
     fn choose_within(&self, scope: Option<LoopId>, factors: &mut [u64]) -> u64 {
         let weight = |&item| match item {
-            Item::Value(value) => cost::weight(self.graph, value, self.profile.dialect).into(),
+            Item::Value(value) => self.weight(value).into(),
             Item::Loop(id) => {
                 let body = self.choose_within(Some(id), factors).max(1);
                 factors[id.index()] = self.factor(id, body, factors);
@@ -67,6 +77,17 @@ impl Chooser<'_> {
             }
         };
         self.schedule.items(scope).iter().map(weight).fold(0, u64::saturating_add)
+    }
+
+    /// Unrolled, loads share texels, and sums of counters and constants fold into their addresses.
+    fn weight(&self, value: Value) -> u32 {
+        let (graph, dialect) = (self.graph, self.profile.dialect);
+        let weight = cost::weight(graph, value, dialect);
+        match graph[value].op {
+            Op::Load { width, .. } => weight * width.bytes().max(2) / dialect.texel_bytes(),
+            Op::Binary(Binary::Add | Binary::Mul | Binary::LtS) if self.indices[value.index()] => 0,
+            _ => weight,
+        }
     }
 
     fn factor(&self, id: LoopId, body: u64, factors: &[u64]) -> u64 {
@@ -79,7 +100,7 @@ impl Chooser<'_> {
             Trips::AtMost(trips) if trips <= affordable && self.profile.loops == Loops::Never => trips,
             Trips::Exactly(trips) if is_innermost => {
                 let aligned = self.alignment(id);
-                let wanted = if eager { aligned.max((affordable / 2).clamp(1, 8)) } else { aligned };
+                let wanted = if eager { aligned.max((affordable / 2).clamp(1, 4)) } else { aligned };
                 Some(1 << wanted.ilog2()).filter(|&factor| factor <= 2 * affordable && factor <= trips).unwrap_or(1)
             }
             _ => 1,
