@@ -1,6 +1,7 @@
 //! Lowers a fragment to what its dialect can say.
 
 mod codec;
+mod comparisons;
 mod coordinates;
 mod division;
 mod expand;
@@ -29,6 +30,9 @@ pub fn lower(fragment: &Fragment, context: &Context) -> Result<Lowered, Diagnost
     let mut graph = expand::expand(&graph, &mut channels, context)?;
     if profile.dialect == Dialect::Es100 {
         graph = limbs::integers_to_floats(&graph, &mut channels, profile);
+    }
+    if context.special_values {
+        graph = comparisons::keep_apart(&graph, &mut channels);
     }
     let (shader, host) = hoist::hoist_uniforms(&graph, channels, profile);
     let cost = cost::measure(&shader, host.roots.len(), profile);
