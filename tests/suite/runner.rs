@@ -94,12 +94,13 @@ fn check_case<P: Platform>(platform: &P, program: &P::Program, case: &Case, answ
         loaded.run(&case.launches)?;
     }
     let answers = if case.states_its_outcome() { Vec::new() } else { answers.of(case)? };
+    let mut differences = Vec::new();
     for (index, buffer) in case.buffers.iter().enumerate() {
         if let Some(expected) = buffer.expected.as_ref().or(answers.get(index)) {
-            compare(buffer, &loaded.read(index)?, expected)?;
+            differences.extend(compare(buffer, &loaded.read(index)?, expected).err().map(|error| error.to_string()));
         }
     }
-    Ok(())
+    if differences.is_empty() { Ok(()) } else { Err(differences.join("\n").into()) }
 }
 
 fn check_on_fragcl(target: &str, file: &TestFile, answers: &mut Answers) -> Result<Vec<Failure>> {
