@@ -27,3 +27,18 @@ kernel void kahan(int n, float start, global const float *terms, global float2 *
 // buffer: float2 out[1]
 // run: kahan[1](1000, 1e8, terms, out)
 // expect: out = 100001000, 1e8
+
+// What only feeds a condition is as exact as what is stored.
+kernel void cancel_in_conditions(global const float *in, global int2 *out) {
+    float a = in[0], b = in[1];
+    int steps = 0;
+    while (steps < 100 && (a + b * steps) - a < 2.5f)
+        steps++;
+    out[get_global_id(0)] = (int2)((a + b) - a < 0.5f ? 5 : 7, steps);
+}
+
+// case:
+// buffer: float in[] = 1e8, 1
+// buffer: int2 out[1]
+// run: cancel_in_conditions[1](in, out)
+// expect: out = 5, 5
