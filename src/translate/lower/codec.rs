@@ -317,8 +317,10 @@ impl Codec<'_> {
             let exponent = codec.graph.binary_int(Binary::Sub, exponent, 10);
             let scale = codec.power_of_two(exponent);
             let rounded = codec.graph.binary(FMul, significand, scale);
-            let (fits, infinity) = (codec.with(FLt, size, 65520.0), codec.graph.float(f32::INFINITY));
-            if codec.special_values { codec.graph.select(fits, rounded, infinity) } else { rounded }
+            // Asked this way round, a NaN stays one.
+            let (limit, infinity) = (codec.graph.float(65520.0), codec.graph.float(f32::INFINITY));
+            let overflows = codec.graph.binary(FLe, limit, size);
+            if codec.special_values { codec.graph.select(overflows, infinity, rounded) } else { rounded }
         })
     }
 }
