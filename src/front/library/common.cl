@@ -32,4 +32,5 @@ float smoothstep(float from, float to, float x) {
     return t * t * (3.0f - 2.0f * t);
 }
 
-float sign(float x) { return x > 0.0f ? 1.0f : x < 0.0f ? -1.0f : isnan(x) ? 0.0f : x; }
+// The product keeps the sign of a zero, and flushes a denormal that compared equal to zero.
+float sign(float x) { return x > 0.0f ? 1.0f : x < 0.0f ? -1.0f : isnan(x) ? 0.0f : 0.5f * x; }

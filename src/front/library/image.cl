@@ -15,7 +15,9 @@ int get_image_channel_data_type(image2d_t image) { return __image_type(image); }
 
 int __channel_count(image2d_t image) {
     int order = __image_order(image);
-    return order == CLK_RGBA || order == CLK_BGRA || order == CLK_ARGB ? 4 : order == CLK_RG ? 2 : 1;
+    if (order == CLK_RGBA || order == CLK_BGRA || order == CLK_ARGB)
+        return 4;
+    return order == CLK_RG || order == CLK_RA ? 2 : 1;
 }
 
 int __channel_bytes(image2d_t image) {
@@ -44,6 +46,8 @@ uint4 __to_rgba(image2d_t image, uint4 stored, uint one) {
     int order = __image_order(image);
     if (order == CLK_R || order == CLK_RG)
         return (uint4)(stored.xy, 0, one);
+    if (order == CLK_RA)
+        return (uint4)(stored.x, 0, 0, stored.y);
     if (order == CLK_A)
         return (uint4)(0, 0, 0, stored.x);
     if (order == CLK_LUMINANCE)
@@ -55,6 +59,8 @@ uint4 __to_rgba(image2d_t image, uint4 stored, uint one) {
 
 uint4 __from_rgba(image2d_t image, uint4 colour) {
     int order = __image_order(image);
+    if (order == CLK_RA)
+        return colour.xwyz;
     return order == CLK_BGRA ? colour.zyxw : order == CLK_ARGB || order == CLK_A ? colour.wxyz : colour;
 }
 

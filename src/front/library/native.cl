@@ -36,7 +36,7 @@ float half_recip(float x) { return 1.0f / x; }
 
 float half_sqrt(float x) { return __sqrt(x); }
 
-float half_rsqrt(float x) { return __rsqrt(x); }
+float half_rsqrt(float x) { return rsqrt(x); }
 
 float half_exp2(float x) { return native_exp2(x); }
 

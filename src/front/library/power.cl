@@ -2,7 +2,8 @@
 
 float sqrt(float x) { return __sqrt(x); }
 
-float rsqrt(float x) { return __rsqrt(x); }
+// Mesa takes the instruction's result for positive, and so mishandles the -inf that -0 gives.
+float rsqrt(float x) { return x == 0.0f ? 1.0f / x : __rsqrt(x); }
 
 // sqrt(x) for x of moderate size or zero, to about half an ulp even where the GPU's own is a few ulp off.
 float __precise_sqrt(float x) {
@@ -19,7 +20,7 @@ float cbrt(float x) {
     float root = 0.775f + m * (0.254f - m * 0.013f);
     for (int i = 0; i < 3; i++)
         root -= (root - m / (root * root)) * 0.33333334f;
-    return __is_special(x) ? x : (x < 0.0f ? -root : root) * __pow2(third);
+    return __is_special(x) ? __flush(x) : (x < 0.0f ? -root : root) * __pow2(third);
 }
 
 float hypot(float x, float y) { return isinf(x) || isinf(y) ? INFINITY : length((float2)(x, y)); }

@@ -2,6 +2,8 @@
 
 bool __is_zero(float x) { return __fabs(x) < FLT_MIN; }
 
+float __flush(float x) { return __is_zero(x) ? copysign(0.0f, x) : x; }
+
 // Zero, infinity or NaN: the values without a mantissa and an exponent.
 bool __is_special(float x) { return !isnormal(x); }
 
@@ -21,7 +23,7 @@ float copysign(float x, float y) { return __signbit(y) ? -__fabs(x) : __fabs(x);
 
 float frexp(float x, int *exponent) {
     *exponent = __is_special(x) ? 0 : __exponent(x) + 1;
-    return __is_special(x) ? x : __mantissa(x) * 0.5f;
+    return __is_special(x) ? __flush(x) : __mantissa(x) * 0.5f;
 }
 
 // Three factors cover the whole distance between the largest float and zero.
