@@ -7,6 +7,7 @@ mod answers;
 mod api;
 mod binary;
 mod command;
+mod builtins;
 mod corpus;
 mod executor;
 mod faults;

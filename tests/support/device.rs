@@ -60,15 +60,21 @@ impl Platform for Device {
 
     fn enqueue(&self, kernel: &Kernel, launch: &Launch, memories: &[Memory]) -> Result<()> {
         let range = Range::new(&launch.global)?;
-        let arguments = launch.arguments.iter().map(|argument| match argument {
-            Argument::Value(bytes) => fragcl::Argument::bytes(bytes),
-            Argument::Sampler(sampler) => (*sampler).into(),
-            Argument::Buffer(index) => match &memories[*index] {
-                Memory::Buffer(buffer) => buffer.into(),
-                Memory::Image(image) => image.into(),
-            },
+        // A kernel writes an image only through `&mut`, so each argument gets a handle of its own.
+        let mut images: Vec<_> = launch.arguments.iter().map(|_| None).collect();
+        let arguments = launch.arguments.iter().zip(&mut images).map(|(argument, handle)| {
+            Ok(match argument {
+                Argument::Value(bytes) => fragcl::Argument::bytes(bytes),
+                Argument::Sampler(sampler) => (*sampler).into(),
+                Argument::Buffer(index) => match &memories[*index] {
+                    Memory::Buffer(buffer) => buffer.into(),
+                    Memory::Image(image) => handle
+                        .insert(Image::over(image.raw().clone(), image.format(), image.width(), image.height())?)
+                        .into(),
+                },
+            })
         });
-        Ok(self.run(kernel, range.with_offset(launch.offset), arguments.collect::<Vec<_>>())?)
+        Ok(self.run(kernel, range.with_offset(launch.offset), arguments.collect::<Result<Vec<_>>>()?)?)
     }
 
     fn wait(&self) -> Result<()> {
