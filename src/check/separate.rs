@@ -3,12 +3,15 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Graph, Input, Kernel, Op, ParamId, Range, Rewriter, Rule, Schedule, Storage, Type, Value, Variable};
+use crate::ir::{
+    Graph, Input, Kernel, Op, ParamId, Range, Rewriter, Rule, Schedule, Storage, Type, Value, Variability, Variable,
+};
 
 pub fn separate_memories(kernel: &mut Kernel) {
     let schedule = Schedule::new(&kernel.graph, kernel.outputs.iter().map(|&(_, memory)| memory));
     let written = kernel.outputs.iter().map(|&(param, _)| param).collect();
-    let mut rule = Separate { written, memories: FxHashMap::default() };
+    let fixed = fixed_values(&kernel.graph, &schedule);
+    let mut rule = Separate { written, fixed, memories: FxHashMap::default() };
     let mut rewriter = Rewriter::new(&kernel.graph, &schedule, Graph::default());
     rewriter.block(&mut rule, None);
     for (index, (_, memory)) in kernel.outputs.iter_mut().enumerate() {
@@ -17,7 +20,21 @@ pub fn separate_memories(kernel: &mut Kernel) {
     kernel.graph = rewriter.new;
 }
 
+/// For each value, whether it is computed from the arguments and from what lies at such places in buffers.
+fn fixed_values(graph: &Graph, schedule: &Schedule) -> Vec<bool> {
+    let mut fixed = vec![false; graph.len()];
+    for value in schedule.values(graph) {
+        fixed[value.index()] = match graph[value].op {
+            Op::Load { .. } => fixed[graph[value].args[1].index()],
+            Op::Unary(_) | Op::Binary(_) | Op::Select => graph[value].operands().iter().all(|used| fixed[used.index()]),
+            _ => graph.variability(value) < Variability::Varying,
+        };
+    }
+    fixed
+}
+
 struct Separate {
+    fixed: Vec<bool>,
     written: Vec<ParamId>,
     /// For an old memory, that of each written buffer.
     memories: FxHashMap<Value, Vec<Value>>,
@@ -39,6 +56,10 @@ impl Rule for Separate {
         let own = self.written.iter().position(|&param| Storage::Param(param) == storage);
         let mut node = rewriter.old[old].map(|operand| rewriter.get(operand));
         node.args[0] = own.map_or_else(|| rewriter.new.input(Input::Memory(storage)), |own| memories[own]);
+        // Without its guard, such a load is the same for all work-items, and may be the width of a row.
+        if self.fixed[old.index()] {
+            node.args[2] = rewriter.new.bool(true);
+        }
         let value = rewriter.new.add(node);
         if let (Op::Store { .. }, Some(own)) = (node.op, own) {
             memories[own] = value;

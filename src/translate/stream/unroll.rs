@@ -6,7 +6,7 @@
 use super::Stream;
 use crate::ir::{Binary, Graph, Item, Linear, LoopId, Op, Rewriter, Rule, Schedule, Trips, Type};
 use crate::ir::{Value, Variable};
-use crate::profile::{Loops, Profile};
+use crate::profile::{Dialect, Loops, Profile};
 use crate::translate::cost;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +100,12 @@ impl Chooser<'_> {
             Trips::AtMost(trips) if trips <= affordable && self.profile.loops == Loops::Never => trips,
             Trips::Exactly(trips) if is_innermost => {
                 let aligned = self.alignment(id);
-                let wanted = if eager { aligned.max((affordable / 2).clamp(1, 4)) } else { aligned };
+                // Beside a codec, going round a loop costs next to nothing.
+                let wanted = if eager && self.profile.dialect == Dialect::Es300 {
+                    aligned.max((affordable / 2).clamp(1, 4))
+                } else {
+                    aligned
+                };
                 Some(1 << wanted.ilog2()).filter(|&factor| factor <= 2 * affordable && factor <= trips).unwrap_or(1)
             }
             _ => 1,
