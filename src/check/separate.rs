@@ -57,7 +57,7 @@ impl Rule for Separate {
         let mut node = rewriter.old[old].map(|operand| rewriter.get(operand));
         node.args[0] = own.map_or_else(|| rewriter.new.input(Input::Memory(storage)), |own| memories[own]);
         // Without its guard, such a load is the same for all work-items, and may be the width of a row.
-        if self.fixed[old.index()] {
+        if self.fixed[old.index()] && own.is_none() {
             node.args[2] = rewriter.new.bool(true);
         }
         let value = rewriter.new.add(node);
