@@ -30,6 +30,7 @@ mod gl;
 pub mod ir;
 pub mod plan;
 pub mod profile;
+pub mod stream;
 pub mod translate;
 
 pub use {bytemuck, half};

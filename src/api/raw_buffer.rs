@@ -166,7 +166,8 @@ impl RawBuffer {
         self.allocation.storage.borrow_mut()
     }
 
-    pub(super) fn shares_bytes_with(&self, other: &RawBuffer) -> bool {
+    /// Whether both are views of one buffer, overlapping or not.
+    pub fn shares_bytes_with(&self, other: &RawBuffer) -> bool {
         Rc::ptr_eq(&self.allocation, &other.allocation)
     }
 
