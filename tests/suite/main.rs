@@ -19,3 +19,4 @@ mod random;
 mod refusals;
 mod resources;
 mod runner;
+mod streams;
