@@ -66,12 +66,21 @@ pub enum Architecture {
     Modern,
     /// AMD RV6xx: five operations to an instruction.
     R600,
-    /// Vivante, R300 to R500 and NV40: one `vec4` operation to an instruction.
+    /// Vivante and NV40: one `vec4` operation to an instruction.
     Vec4,
+    /// ATI R300 to R500: a `vec3` operation and a scalar one to an instruction.
+    R300,
     /// Broadcom VideoCore IV: scalar.
     VideoCore,
     /// Arm Mali-400: a pipeline of `vec4` and scalar units.
     Utgard,
+}
+
+impl Architecture {
+    /// Whether an operation on four floats costs what one on a single float does.
+    pub(crate) fn is_vector(self) -> bool {
+        matches!(self, Architecture::Vec4 | Architecture::R300 | Architecture::Utgard)
+    }
 }
 
 /// A device's abilities and limits.
@@ -99,7 +108,7 @@ pub struct Profile {
     pub outputs_extension: Option<&'static str>,
     /// The `vec4` varyings of a shader.
     pub varyings: u32,
-    /// The `vec4` uniforms of a shader. On [`Architecture::Vec4`], literals count too.
+    /// The `vec4` uniforms of a shader. On [`Architecture::Vec4`] and [`Architecture::R300`], literals count too.
     pub uniforms: u32,
     /// Which cost model measures `instructions` and `registers`.
     pub architecture: Architecture,
@@ -199,6 +208,7 @@ impl Profile {
             "r300" => Profile {
                 precision: Precision::Fp24,
                 uniforms: 32,
+                architecture: Architecture::R300,
                 instructions: Some(64),
                 registers: Some(32),
                 dependent_reads: Some(4),
@@ -208,6 +218,7 @@ impl Profile {
             "r500" => Profile {
                 texture_size: 4096,
                 uniforms: 256,
+                architecture: Architecture::R300,
                 instructions: Some(511),
                 registers: Some(128),
                 loop_cap: Some(255),

@@ -4,7 +4,7 @@
 //!
 //! 1. `stream`: what one work-item computes for its own element, with the launch's sizes as constants.
 //! 2. `place`: what one fragment computes for its texel, from texels of other textures.
-//! 3. `lower`: the same in the operations that the dialect has, ready for `glsl` to print.
+//! 3. `lower`: the same in the operations that the dialect has, which `pack` arranges and `glsl` prints.
 //!
 //! Between the last two, `split` cuts a fragment that is too much for the device into several passes.
 
@@ -12,6 +12,7 @@ mod assumptions;
 mod cost;
 mod glsl;
 mod lower;
+mod pack;
 mod place;
 mod planner;
 mod split;

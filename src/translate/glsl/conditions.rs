@@ -4,18 +4,24 @@
 //! `break`, and an expression that is used once is folded into that condition and loses it. So such comparisons are
 //! assigned to components of `bvec4`s, which are never folded, and a dead store ties those to the output.
 
-use super::expression::{component, is_truth};
 use crate::ir::{Op, Schedule, Type, Value};
 use crate::plan::Computation;
+use crate::translate::lower::Lowered;
+use crate::translate::pack::Kind;
 
-/// The comparisons in question, in order.
-pub struct Tests(Vec<Value>);
+pub struct Tests {
+    /// The comparisons in question, in order.
+    values: Vec<Value>,
+    /// How many components have been given out, or skipped.
+    used: usize,
+}
 
 impl Tests {
-    pub fn find(Computation { graph, schedule, .. }: &Computation) -> Tests {
-        let conditions = schedule.values(graph).flat_map(|value| match graph[value].op {
-            Op::Select if !is_truth(graph, value) => vec![graph[value].args[0]],
-            Op::Carried(id, _) => vec![graph[id].enter, graph[id].again],
+    pub fn find(Lowered { shader: Computation { graph, schedule, .. }, code, .. }: &Lowered) -> Tests {
+        let lanes = code.ids().flat_map(|id| code[id].lanes.iter().map(move |&lane| (code[id].kind, lane)));
+        let conditions = lanes.flat_map(|(kind, value)| match (kind, graph[value].op) {
+            (Kind::Plain(Op::Select), _) => vec![graph[value].args[0]],
+            (_, Op::Carried(id, _)) => vec![graph[id].enter, graph[id].again],
             _ => vec![],
         });
         let deciding = Schedule::until(graph, conditions, |value| graph.ty(value) != Type::Bool);
@@ -24,20 +30,21 @@ impl Tests {
         let is_test = |&value: &Value| {
             from_floats[value.index()] && matches!(graph[value].op, Op::Binary(op) if op.is_comparison())
         };
-        Tests(deciding.values(graph).filter(is_test).collect())
+        Tests { values: deciding.values(graph).filter(is_test).collect(), used: 0 }
     }
 
-    /// The statements that `main` begins with.
+    /// The statements that `main` begins with, once all the comparisons have their places.
     pub fn preamble(&self, output: &str, texel: &str) -> Vec<String> {
         let declare = |index| format!("bvec4 tests{index} = bvec4(false); {output} = {texel}(tests{index});");
-        let remark =
-            (!self.0.is_empty()).then(|| "// These stores make the tests as invariant as the output.".to_string());
-        remark.into_iter().chain((0..self.0.len().div_ceil(4)).map(declare)).collect()
+        let remark = (self.used > 0).then(|| "// These stores make the tests as invariant as the output.".to_string());
+        remark.into_iter().chain((0..self.used.div_ceil(4)).map(declare)).collect()
     }
 
-    /// Where a value is kept, if it is one of them.
-    pub fn place(&self, value: Value) -> Option<String> {
-        let index = self.0.binary_search(&value).ok()? as u32;
-        Some(format!("tests{}.{}", index / 4, component(index)))
+    /// The vector and the first component to keep an instruction's lanes in, if any is one of the comparisons.
+    pub fn place(&mut self, lanes: &[Value]) -> Option<(String, usize)> {
+        lanes.iter().find(|lane| self.values.binary_search(lane).is_ok())?;
+        let first = if self.used % 4 + lanes.len() > 4 { self.used.next_multiple_of(4) } else { self.used };
+        self.used = first + lanes.len();
+        Some((format!("tests{}", first / 4), first % 4))
     }
 }

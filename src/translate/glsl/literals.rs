@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::expression::uniform;
+use super::expression::{Expression, uniform};
 use crate::ir::Type;
 use crate::plan::Computation;
 use crate::profile::Dialect;
@@ -19,8 +19,12 @@ const MAX_VERSIONS: u32 = 3;
 const MAX_TEMPLATES: usize = 1024;
 
 /// A literal, as it stands in the text until [`Literals::fill`].
-pub fn hole(ty: Type, bits: u64) -> String {
-    format!("{HOLE}{}{bits}{END}", if ty == Type::F32 { 'f' } else { 'i' })
+pub fn literal(ty: Type, bits: u64) -> Expression {
+    match ty {
+        Type::Bool => Expression::atom((bits != 0).to_string()),
+        Type::F32 => Expression::number(format!("{HOLE}f{bits}{END}")),
+        _ => Expression::number(format!("{HOLE}i{bits}{END}")),
+    }
 }
 
 /// The shaders that a kernel has had.
@@ -58,7 +62,7 @@ impl Literals {
         let (mut graph, mut roots) = (std::mem::take(&mut host.graph), std::mem::take(&mut host.roots));
         for (index, (ty, bits, after)) in holes.into_iter().enumerate() {
             if fixed.is_none_or(|fixed| fixed[index].is_some()) {
-                text += &literal(ty, bits);
+                text += &spelling(ty, bits);
             } else {
                 text += &uniform(roots.len() as u32, ty, dialect);
                 roots.push(graph.constant(ty, bits.into()));
@@ -89,7 +93,7 @@ impl Literals {
     }
 }
 
-fn literal(ty: Type, bits: u32) -> String {
+fn spelling(ty: Type, bits: u32) -> String {
     match ty {
         Type::F32 => format!("{:?}", f32::from_bits(bits)),
         _ if (bits as i32).unsigned_abs() < 1 << 24 => (bits as i32).to_string(),

@@ -4,6 +4,8 @@ mod body;
 mod conditions;
 mod expression;
 mod literals;
+mod operands;
+mod operations;
 
 pub use literals::Literals;
 
@@ -17,7 +19,9 @@ pub fn print(lowered: &mut Lowered, profile: &Profile, literals: &mut Literals) 
         .map(|(index, sampled)| identifier(&sampled.name, &format!("texture{index}")))
         .collect();
     lowered.samplers.iter_mut().zip(names).for_each(|(sampled, name)| sampled.name = name);
-    let room = 4 * profile.uniforms.saturating_sub(lowered.cost.constants) as usize;
+    // A literal that becomes a uniform may need moving before it is used.
+    let moves = profile.instructions.map_or(u32::MAX, |limit| limit.saturating_sub(lowered.cost.instructions) / 2);
+    let room = moves.min(4 * profile.uniforms.saturating_sub(lowered.cost.constants)) as usize;
     let body = literals.fill(body::print(lowered, profile), &mut lowered.host, room, profile.dialect);
     (vertex(lowered, profile.dialect), format!("{}\nvoid main() {{\n{body}}}\n", declarations(lowered, profile)))
 }

@@ -155,9 +155,11 @@ impl Codec<'_> {
     fn normalise(&mut self, size: Value) -> (Value, Value) {
         let logarithm = self.graph.unary(Unary::Log2, size);
         let low = self.with(FSub, logarithm, 0.5);
-        let (guess, limit) = (self.floor(low), self.max_exponent() - 1.0);
-        let guess = self.with(FMin, guess, limit);
-        let guess = self.with(FMax, guess, -limit);
+        let limit = self.max_exponent() - 1.0;
+        // Clamped first, because some GPUs take the floor of an infinity to be NaN.
+        let low = self.with(FMin, low, limit);
+        let low = self.with(FMax, low, -limit);
+        let guess = self.floor(low);
         let down = self.graph.unary(Unary::FNeg, guess);
         let scale = self.exp2(down);
         (guess, self.graph.binary(FMul, size, scale))
@@ -177,22 +179,30 @@ impl Codec<'_> {
         self.graph.binary_int(Binary::Sub, biased, 127)
     }
 
+    /// Written for GPUs whose drivers fuse no multiply-add in an invariant shader: a select is cheaper than one.
     fn decode(&mut self, bits: Value) -> Value {
         let [b0, b1, b2, b3] = [0, 8, 16, 24].map(|first| self.field(bits, first, 8));
-        let (odd, minus) = (self.step(128.0, b2), self.step(128.0, b3));
-        let (b2, b3) = (self.scale_add(odd, -128.0, b2), self.scale_add(minus, -128.0, b3));
-        let biased = self.scale_add(b3, 2.0, odd);
-        let mut significand = self.graph.float(1.0);
-        for (byte, weight) in [(b2, 1.0 / 128.0), (b1, 1.0 / 32768.0), (b0, 1.0 / 8388608.0)] {
-            significand = self.scale_add(byte, weight, significand);
-        }
-        // The sign is 1 or -1, and 0 or -0 for a zero or a denormal.
-        let (one, normal) = (self.graph.float(1.0), self.with(FMin, biased, 1.0));
-        let sign = self.scale_add(minus, -2.0, one);
-        let sign = self.graph.binary(FMul, sign, normal);
-        let exponent = self.with(FSub, biased, 127.0);
-        let (scale, signed) = (self.exp2(exponent), self.graph.binary(FMul, significand, sign));
-        let value = self.graph.binary(FMul, signed, scale);
+        // The fraction, plus the exponent's lowest bit. Narrow floats have no room for the smaller weights.
+        let low = if self.profile.precision == Precision::Fp32 {
+            let top = self.with(FMul, b2, 1.0 / 128.0);
+            let upper = self.scale_add(b1, 1.0 / 32768.0, top);
+            self.scale_add(b0, 1.0 / 8388608.0, upper)
+        } else {
+            let lower = self.scale_add(b0, 1.0 / 256.0, b1);
+            let all = self.scale_add(lower, 1.0 / 256.0, b2);
+            self.with(FMul, all, 1.0 / 128.0)
+        };
+        let (even, high) = (self.with(FLt, low, 1.0), self.with(FMul, b3, 2.0));
+        let (even, plus) = (self.choose(even, 1.0, 0.0), self.with(FLt, high, 256.0));
+        let (significand, bias) = (self.graph.binary(FAdd, low, even), self.choose(plus, 126.0, 382.0));
+        let exponent = self.graph.binary(FSub, high, even);
+        let exponent = self.graph.binary(FSub, exponent, bias);
+        // A denormal becomes a zero of its sign.
+        let normal = self.step(-126.0, exponent);
+        let (scale, size) = (self.exp2(exponent), self.graph.binary(FMul, significand, normal));
+        let size = self.graph.binary(FMul, size, scale);
+        let negated = self.graph.unary(Unary::FNeg, size);
+        let value = self.graph.select(plus, size, negated);
         self.or_nan(value, exponent, 128.0, significand)
     }
 
@@ -201,57 +211,64 @@ impl Codec<'_> {
         if !self.special_values {
             return value;
         }
-        let (below, one, nan) = (self.with(FSub, exponent, top), self.graph.float(1.0), self.graph.float(f32::NAN));
-        let beyond = self.graph.binary(FAdd, below, significand);
-        let is_nan = self.graph.binary(FLt, one, beyond);
+        let (past, nan) = (self.graph.float(top + 1.0), self.graph.float(f32::NAN));
+        let most = self.graph.binary(FSub, past, exponent);
+        let is_nan = self.graph.binary(FLt, most, significand);
         self.graph.select(is_nan, nan, value)
     }
 
     fn encode(&mut self, x: Value) -> Value {
         let (size, range) = (self.graph.unary(Unary::FAbs, x), self.graph.range(x).float());
-        let (mut guess, mut scaled) = self.normalise(size);
+        let (guess, mut scaled) = self.normalise(size);
         if self.special_values && !range.is_finite() {
-            // 4 and 5 come out below as the significands 2 and 2.5, which carry into the bytes of infinity and NaN.
-            let (is_number, nan) = (self.graph.binary(FEq, x, x), self.graph.float(5.0));
-            let finite = self.with(FLt, scaled, 4.0);
-            let (four, top) = (self.graph.float(4.0), self.graph.float(126.0));
-            let special = self.graph.select(is_number, four, nan);
-            scaled = self.graph.select(finite, scaled, special);
-            guess =
-                if self.profile.precision == Precision::Fp32 { guess } else { self.graph.select(finite, guess, top) };
+            // 4 and 5 carry into the bits of infinity and NaN.
+            let four = self.graph.float(4.0);
+            let is_infinite = self.graph.binary(FLe, four, scaled);
+            let special = self.choose(is_infinite, 4.0, 5.0);
+            scaled = self.graph.binary(FMin, scaled, special);
         }
-        let (normal, over, one) = (self.step(1.0, scaled), self.step(2.0, scaled), self.graph.float(1.0));
-        let halving = self.scale_add(over, -0.5, one);
-        let significand = self.graph.binary(FMul, scaled, halving);
-        let fraction = self.with(FSub, significand, 1.0);
-        let fraction = self.with(FMax, fraction, 0.0);
-        let biased = self.with(FAdd, guess, 127.0);
-        let biased = self.graph.binary(FMul, biased, normal);
-        let biased = self.graph.binary(FAdd, biased, over);
-
-        let [b0, b1, top] = self.fraction_bytes(fraction);
-        let high = self.floor_scaled(biased, 0.5);
-        let odd = self.scale_add(high, -2.0, biased);
-        let minus = self.sign_bit(x);
-        let minus = self.choose(minus, 1.0, 0.0);
-        let bytes = [b0, b1, self.scale_add(odd, 128.0, top), self.scale_add(minus, 128.0, high)]
-            .map(|byte| self.integer(byte, 255));
+        // The fraction, plus what the guess is short by. For a zero that is -1.
+        let (exact, short) = (self.with(FSub, scaled, 1.0), self.with(FMul, scaled, 0.5));
+        let (rest, minus) = (self.graph.binary(FMin, exact, short), self.sign_bit(x));
+        let bytes = match self.profile.precision {
+            Precision::Fp32 => self.wide_bytes(minus, guess, rest),
+            _ => self.narrow_bytes(minus, guess, rest),
+        };
+        let bytes = bytes.map(|byte| self.integer(byte, 255));
         self.graph.join_fields(&bytes, 8)
     }
 
-    /// The low two bytes of a 23-bit fraction, and the rest.
-    fn fraction_bytes(&mut self, fraction: Value) -> [Value; 3] {
-        let top = self.floor_scaled(fraction, 128.0);
-        if self.profile.precision == Precision::Fp32 {
-            let (upper, all) = (self.floor_scaled(fraction, 32768.0), self.with(FMul, fraction, 8388608.0));
-            return [self.scale_add(upper, -256.0, all), self.scale_add(top, -256.0, upper), top];
-        }
-        // The products above would overflow.
-        let rest = self.scale_add(top, -1.0 / 128.0, fraction);
-        let middle = self.floor_scaled(rest, 32768.0);
-        let rest = self.with(FMul, rest, 32768.0);
-        let rest = self.graph.binary(FSub, rest, middle);
-        [self.floor_scaled(rest, 256.0), middle, top]
+    /// The bytes of `(sign and bias + guess + rest) * 2^23`.
+    fn wide_bytes(&mut self, minus: Value, guess: Value, rest: Value) -> [Value; 4] {
+        let all = self.with(FMul, rest, 8388608.0);
+        let [upper, top] = [32768.0, 128.0].map(|factor| self.floor_scaled(rest, factor));
+        let bias = self.choose(minus, 383.0, 127.0);
+        let biased = self.graph.binary(FAdd, guess, bias);
+        let high_half = self.scale_add(biased, 128.0, top);
+        let last = self.floor_scaled(high_half, 1.0 / 256.0);
+        let pairs = [(all, upper), (upper, top), (high_half, last)];
+        let [b0, b1, b2] = pairs.map(|(number, above)| self.scale_add(above, -256.0, number));
+        [b0, b1, b2, last]
+    }
+
+    /// The same for floats that hold no more than a byte and a few bits, and have fewer exponents than binary32.
+    fn narrow_bytes(&mut self, minus: Value, guess: Value, rest: Value) -> [Value; 4] {
+        let (whole, normal) = (self.floor(rest), self.step(0.0, rest));
+        let (biased, finite) = (self.with(FAdd, guess, 127.0), self.with(FLt, rest, 2.0));
+        let (biased, top) = (self.graph.binary(FAdd, biased, whole), self.graph.float(255.0));
+        let biased = self.graph.binary(FMul, biased, normal);
+        let biased = self.graph.select(finite, biased, top);
+        let fraction = self.graph.binary(FSub, rest, whole);
+        let mut fraction = self.graph.binary(FMul, fraction, normal);
+        let [b2, b1, b0] = [128.0, 256.0, 256.0].map(|factor| {
+            let scaled = self.with(FMul, fraction, factor);
+            let digit = self.floor(scaled);
+            fraction = self.graph.binary(FSub, scaled, digit);
+            digit
+        });
+        let (high, sign) = (self.floor_scaled(biased, 0.5), self.choose(minus, 128.0, 0.0));
+        let odd = self.scale_add(high, -2.0, biased);
+        [b0, b1, self.scale_add(odd, 128.0, b2), self.graph.binary(FAdd, high, sign)]
     }
 
     fn decode_half(&mut self, bits: Value) -> Value {

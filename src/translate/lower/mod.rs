@@ -9,6 +9,7 @@ mod hoist;
 mod limbs;
 
 use super::glsl::{self, Literals};
+use super::pack::Code;
 use super::split::Fragment;
 use super::{Context, cost};
 use crate::diagnostic::Diagnostic;
@@ -18,6 +19,8 @@ use crate::profile::{Dialect, Profile};
 /// A shader that is ready to print.
 pub struct Lowered {
     pub shader: Computation,
+    pub code: Code,
+    pub special_values: bool,
     pub host: Computation,
     pub samplers: Vec<Sampled>,
     pub mappings: Vec<[f32; 4]>,
@@ -35,8 +38,9 @@ pub fn lower(fragment: &Fragment, context: &Context) -> Result<Lowered, Diagnost
         graph = comparisons::keep_apart(&graph, &mut channels);
     }
     let (shader, host) = hoist::hoist_uniforms(&graph, channels, profile);
-    let cost = cost::measure(&shader, host.roots.len(), profile);
-    Ok(Lowered { shader, host, samplers, mappings, cost })
+    let (code, special_values) = (Code::new(&shader, profile), context.special_values);
+    let cost = cost::measure(&shader, &code, host.roots.len(), context);
+    Ok(Lowered { shader, code, special_values, host, samplers, mappings, cost })
 }
 
 impl Lowered {
@@ -48,7 +52,7 @@ impl Lowered {
         literals: &mut Literals,
     ) -> Pass {
         let (vertex, source) = glsl::print(&mut self, profile, literals);
-        let Lowered { shader, host, samplers, mappings, cost } = self;
+        let Lowered { shader, host, samplers, mappings, cost, .. } = self;
         let (region, targets) = (fragment.region, fragment.targets.clone());
         Pass { vertex, fragment: source, cost, region, piece, targets, samplers, mappings, host, shader }
     }

@@ -3,11 +3,14 @@
 //! A *weight* is a quick guess at the scalar operations that a node will turn into, for choosing how far to unroll and
 //! where to cut. A [`Cost`] is measured on the finished shader, in the units of the device's own compiler.
 
-use rustc_hash::FxHashSet;
+mod instructions;
+mod registers;
 
-use crate::ir::{Binary, ChannelKind, Graph, Input, Item, LoopId, Op, Schedule, Type, Unary, Value, Variability};
+use super::Context;
+use super::pack::Code;
+use crate::ir::{Binary, Graph, Item, LoopId, Op, Schedule, Type, Unary, Value, Variability};
 use crate::plan::{Computation, Cost};
-use crate::profile::{Architecture, Dialect, Profile};
+use crate::profile::{Dialect, Profile};
 
 pub fn weight(graph: &Graph, value: Value, dialect: Dialect) -> u32 {
     let node = graph[value];
@@ -82,86 +85,21 @@ pub fn excess(cost: &Cost, samplers: usize, profile: &Profile) -> Option<(&'stat
         .find_map(|(name, need, limit)| limit.filter(|&limit| need > limit).map(|limit| (name, need, limit)))
 }
 
-pub fn measure(shader: &Computation, uniforms: usize, profile: &Profile) -> Cost {
+/// A bound on what the shader will need. `ci/old-gpus` holds it against the real compilers.
+pub fn measure(shader: &Computation, code: &Code, uniforms: usize, context: &Context) -> Cost {
     let Computation { graph, schedule, .. } = shader;
-    let (mut operations, mut fetches, mut literals) = (0, 0, 0);
-    let mut depths = vec![0; graph.len()];
-    let mut unpacked = FxHashSet::default();
+    let (mut fetches, mut depths) = (0, vec![0; graph.len()]);
     for value in schedule.values(graph) {
-        let node = graph[value];
-        let is_fetch = matches!(node.op, Op::Fetch { .. });
-        depths[value.index()] =
-            node.operands().iter().map(|used| depths[used.index()]).max().unwrap_or(0) + u32::from(is_fetch);
-        fetches += u32::from(is_fetch);
-        literals += u32::from(matches!(node.op, Op::Const(..)));
-        operations += match node.op {
-            Op::Channel { kind: ChannelKind::Whole, .. } if profile.architecture == Architecture::VideoCore => 6,
-            Op::Channel { kind: ChannelKind::Whole, .. } => 2 * u32::from(unpacked.insert(node.args[0])),
-            Op::Const(..) | Op::Input(_) | Op::Channel { .. } | Op::Result(..) => 0,
-            Op::Unary(Unary::FNeg | Unary::FAbs | Unary::FromBits | Unary::ToBits) => 0,
-            Op::Unary(Unary::Floor) if profile.architecture == Architecture::VideoCore => 4,
-            Op::Unary(Unary::Sin | Unary::Cos) | Op::Fetch { .. } | Op::Carried(..) => 3,
-            Op::Binary(Binary::FDiv) => 2,
-            _ => 1,
-        };
+        let is_fetch = u32::from(matches!(graph[value].op, Op::Fetch { .. }));
+        depths[value.index()] = graph[value].operands().iter().map(|used| depths[used.index()]).max().unwrap_or(0) + is_fetch;
+        fetches += is_fetch;
     }
-    let shares_constants = profile.architecture == Architecture::Vec4;
+    let architecture = context.profile.architecture;
     Cost {
-        instructions: operations + 4,
+        instructions: instructions::count(shader, code, context),
         fetches,
-        registers: most_live(shader).div_ceil(4),
-        constants: uniforms.div_ceil(4) as u32 + if shares_constants { literals.div_ceil(2) + 1 } else { 0 },
+        registers: registers::temporaries(shader, code, fetches, architecture),
+        constants: uniforms.div_ceil(4) as u32 + registers::literals(shader, code, architecture),
         dependent_reads: depths.into_iter().max().unwrap_or(0),
     }
-}
-
-/// The most scalars that are live at once, in the order in which the shader is printed.
-fn most_live(Computation { graph, roots, schedule }: &Computation) -> u32 {
-    struct Walk<'a> {
-        graph: &'a Graph,
-        schedule: &'a Schedule,
-        live: FxHashSet<Value>,
-        most: usize,
-    }
-    impl Walk<'_> {
-        fn uses(&mut self, values: impl IntoIterator<Item = Value>) {
-            let graph = self.graph;
-            let in_register =
-                |&value: &Value| !matches!(graph[value].op, Op::Const(..) | Op::Input(Input::Uniform(..)));
-            self.live.extend(values.into_iter().filter(in_register));
-            self.most = self.most.max(self.live.len());
-        }
-
-        fn backwards(&mut self, scope: Option<LoopId>) {
-            let (graph, schedule) = (self.graph, self.schedule);
-            for &item in schedule.items(scope).iter().rev() {
-                match item {
-                    Item::Value(value) => {
-                        self.live.remove(&value);
-                        self.uses(graph[value].operands().iter().copied());
-                    }
-                    Item::Loop(id) => {
-                        let variables = || schedule.slots(id).iter().map(|&(slot, _)| graph[id].variables[slot]);
-                        schedule
-                            .slots(id)
-                            .iter()
-                            .filter_map(|slot| slot.1)
-                            .for_each(|result| _ = self.live.remove(&result));
-                        // What the body takes from outside is live all the way round.
-                        let used =
-                            schedule.nested_values(id).into_iter().flat_map(|value| graph[value].operands().to_vec());
-                        self.uses(used.filter(|&used| graph.scope(used) < Some(id)));
-                        self.uses(variables().map(|variable| variable.next).chain([graph[id].again]));
-                        self.backwards(Some(id));
-                        variables().for_each(|variable| _ = self.live.remove(&variable.carried));
-                        self.uses(variables().map(|variable| variable.init).chain([graph[id].enter]));
-                    }
-                }
-            }
-        }
-    }
-    let mut walk = Walk { graph, schedule, live: FxHashSet::default(), most: 0 };
-    walk.uses(roots.iter().copied());
-    walk.backwards(None);
-    walk.most as u32
 }

@@ -1,0 +1,134 @@
+//! Counts a shader's instructions as each family's compiler will.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{Binary, Graph, Op, Unary, Value};
+use crate::plan::Computation;
+use crate::profile::Architecture;
+use crate::translate::Context;
+use crate::translate::pack::{Code, InstructionId, Kind, Reader, Source};
+
+pub fn count(shader: &Computation, code: &Code, context: &Context) -> u32 {
+    let (graph, architecture) = (&shader.graph, context.profile.architecture);
+    let each = |id| {
+        let selects = u32::from(code[id].minds_nan(graph, context.special_values));
+        let lanes = code[id].lanes.len() as u32;
+        match architecture {
+            Architecture::Vec4 | Architecture::R300 | Architecture::Utgard => {
+                vector(code[id].kind, lanes, architecture) + selects + constant_moves(graph, code, id, architecture)
+            }
+            _ => lanes * (scalar(code[id].kind, architecture) + selects),
+        }
+    };
+    let is_first_variable = |&id: &InstructionId| {
+        matches!(graph[code[id].lanes[0]].op, Op::Carried(own, _) if code.variables(own)[0] == id)
+    };
+    let loops = code.ids().filter(is_first_variable).count() as u32;
+    let gathering = if architecture.is_vector() { gathering_moves(shader, code) } else { 0 };
+    let Calibration { fixed, per_loop, percent } = Calibration::of(architecture);
+    fixed + per_loop * loops + ((code.ids().map(each).sum::<u32>() + gathering) * percent).div_ceil(100)
+}
+
+/// What the sum over the instructions leaves out: the ends of a shader and of a loop, and the compiler's own changes.
+struct Calibration {
+    fixed: u32,
+    per_loop: u32,
+    percent: u32,
+}
+
+impl Calibration {
+    fn of(architecture: Architecture) -> Calibration {
+        let (fixed, per_loop, percent) = match architecture {
+            Architecture::Modern => (0, 2, 100),
+            Architecture::R600 => (0, 4, 100),
+            Architecture::Vec4 => (1, 4, 100),
+            Architecture::R300 => (1, 6, 100),
+            Architecture::VideoCore => (16, 24, 100),
+            Architecture::Utgard => (1, 4, 100),
+        };
+        Calibration { fixed, per_loop, percent }
+    }
+}
+
+fn vector(kind: Kind, lanes: u32, architecture: Architecture) -> u32 {
+    let has_floor = architecture != Architecture::R300;
+    match kind {
+        Kind::Truth | Kind::Plain(Op::Unary(Unary::FNeg | Unary::FAbs)) => 0,
+        Kind::Variable => 2,
+        Kind::Bytes => 3 + u32::from(!has_floor),
+        Kind::Plain(Op::Unary(Unary::Floor)) => 1 + u32::from(!has_floor),
+        Kind::Plain(Op::Unary(Unary::Sin | Unary::Cos)) => 8 * lanes,
+        Kind::Plain(Op::Unary(Unary::Sqrt)) if architecture == Architecture::R300 => 2 * lanes,
+        Kind::Plain(Op::Binary(Binary::FDiv)) => 1 + lanes,
+        Kind::Plain(Op::Binary(op)) if op.is_comparison() && architecture == Architecture::R300 => 2,
+        Kind::Plain(Op::Select) if architecture == Architecture::Utgard => 2 * lanes,
+        _ if kind.is_transcendental() => lanes,
+        _ => 1,
+    }
+}
+
+fn scalar(kind: Kind, architecture: Architecture) -> u32 {
+    let on_videocore = |there, elsewhere| if architecture == Architecture::VideoCore { there } else { elsewhere };
+    match kind {
+        Kind::Plain(Op::Channel { .. } | Op::Unary(Unary::FromBits | Unary::ToBits)) => 0,
+        Kind::Plain(Op::Unary(Unary::FNeg | Unary::FAbs)) => on_videocore(1, 0),
+        Kind::Bytes => on_videocore(5, 3),
+        Kind::Variable => on_videocore(4, 1),
+        Kind::Plain(Op::Fetch { .. }) => on_videocore(10, 1),
+        Kind::Plain(Op::Unary(Unary::Floor)) => on_videocore(5, 1),
+        Kind::Plain(Op::Unary(Unary::Sin | Unary::Cos)) => on_videocore(24, 4),
+        Kind::Plain(Op::Binary(Binary::FDiv)) => on_videocore(8, 2),
+        Kind::Plain(Op::Select) => on_videocore(3, 1),
+        Kind::Plain(Op::Binary(Binary::DivU | Binary::RemU | Binary::DivS | Binary::RemS)) => 24,
+        _ if kind.is_transcendental() => on_videocore(6, 1),
+        _ => 1,
+    }
+}
+
+/// An instruction reads one register of constants. Its literals share one if there are at most four.
+fn constant_moves(graph: &Graph, code: &Code, id: InstructionId, architecture: Architecture) -> u32 {
+    let operands = code.operands(graph, id);
+    let plain = operands.iter().filter(|lanes| code.sources(graph, lanes).len() == 1);
+    let (literals, others): (Vec<_>, Vec<_>) = plain.partition(|lanes| graph.as_const(lanes[0]).is_some());
+    let distinct: FxHashSet<Value> = literals.iter().copied().flatten().copied().collect();
+    let mut uniforms = code.sources(graph, &others.iter().map(|lanes| lanes[0]).collect::<Vec<_>>());
+    uniforms.retain(|source| matches!(source, Source::Uniform(_)));
+    let registers = uniforms.len() + distinct.len().div_ceil(4).min(literals.len());
+    let is_fetch = matches!(code[id].kind, Kind::Plain(Op::Fetch { .. }));
+    if architecture == Architecture::R300 { 0 } else { registers.saturating_sub(usize::from(!is_fetch)) as u32 }
+}
+
+/// The moves that put operands together. A result that goes to one gathered operand alone is written straight there.
+fn gathering_moves(shader: &Computation, code: &Code) -> u32 {
+    let graph = &shader.graph;
+    let mut gathers: FxHashMap<Vec<Value>, Vec<Source>> = FxHashMap::default();
+    let mut wanted = vec![0; code.id_count()];
+    let mut moves = 0;
+    for read in code.reads(shader) {
+        let sources = code.sources(graph, &read.lanes);
+        let is_modified = |source: &Source| matches!(*source, Source::Written(id) if is_modifier(code[id].kind));
+        if sources.len() == 1 {
+            // An output or a variable is a whole register, with no swizzle or sign.
+            let is_whole = matches!(sources[0], Source::Written(id) if code[id].lanes == read.lanes);
+            let is_stored = !matches!(read.by, Reader::Operand(..));
+            moves += u32::from(is_stored && is_modified(&sources[0]) || read.by == Reader::Output && !is_whole);
+        } else if gathers.insert(read.lanes, sources.clone()).is_some() {
+            continue;
+        }
+        for source in sources {
+            if let Source::Written(id) = source {
+                wanted[id.index()] += 1;
+            }
+        }
+    }
+    let is_redirected = |source: &Source| match *source {
+        Source::Written(id) => wanted[id.index()] == 1 && code[id].kind.can_be_redirected() && !is_modifier(code[id].kind),
+        _ => false,
+    };
+    moves + gathers.values().flatten().filter(|source| !is_redirected(source)).count() as u32
+}
+
+/// Whether it is no instruction, but a flag on the operands that use it.
+pub fn is_modifier(kind: Kind) -> bool {
+    matches!(kind, Kind::Plain(Op::Unary(Unary::FNeg | Unary::FAbs)))
+}

@@ -1,0 +1,98 @@
+//! Counts the `vec4` registers that a shader's live values and literals take.
+
+use rustc_hash::FxHashSet;
+
+use crate::ir::{Graph, LoopId, Value};
+use crate::plan::Computation;
+use crate::profile::Architecture;
+use crate::translate::pack::{Code, Kind, Source, Statement};
+
+pub fn temporaries(shader: &Computation, code: &Code, fetches: u32, architecture: Architecture) -> u32 {
+    let mut walk = Walk { graph: &shader.graph, code, live: FxHashSet::default(), floats: 0, most: [0; 2] };
+    walk.uses(&shader.roots);
+    walk.backwards(None);
+    let [vectors, floats] = walk.most.map(|most| most as u32);
+    match architecture {
+        Architecture::Vec4 | Architecture::Utgard => vectors + 2,
+        Architecture::R300 => vectors + fetches + 2,
+        _ => floats.div_ceil(4),
+    }
+}
+
+/// Follows what is live, from the end of the shader to its start.
+struct Walk<'a> {
+    graph: &'a Graph,
+    code: &'a Code,
+    live: FxHashSet<Source>,
+    floats: usize,
+    /// The most vectors, and the most floats.
+    most: [usize; 2],
+}
+
+impl Walk<'_> {
+    fn width(&self, source: Source) -> usize {
+        match source {
+            Source::Written(id) => self.code.width(self.graph, id),
+            Source::Varying(_) => 2,
+            Source::Literal | Source::Uniform(_) => 0,
+        }
+    }
+
+    fn uses(&mut self, values: &[Value]) {
+        for source in values.iter().map(|&value| self.code.source(self.graph, value)) {
+            if self.width(source) > 0 && self.live.insert(source) {
+                self.floats += self.width(source);
+            }
+        }
+        self.most = [self.most[0].max(self.live.len()), self.most[1].max(self.floats)];
+    }
+
+    fn defines(&mut self, source: Source) {
+        if self.live.remove(&source) {
+            self.floats -= self.width(source);
+        }
+    }
+
+    fn backwards(&mut self, scope: Option<LoopId>) {
+        let (graph, code) = (self.graph, self.code);
+        for &statement in code.statements(scope).iter().rev() {
+            match statement {
+                Statement::Instruction(id) => {
+                    self.defines(Source::Written(id));
+                    self.uses(&code.inputs(graph, statement));
+                }
+                Statement::Loop(id) => {
+                    // What the body takes from outside is live all the way round.
+                    self.uses(&code.inputs(graph, statement));
+                    code.variables(id).iter().for_each(|&variable| self.uses(&code.updates(graph, variable)[1]));
+                    self.uses(&[graph[id].again]);
+                    self.backwards(Some(id));
+                    code.variables(id).iter().for_each(|&variable| self.defines(Source::Written(variable)));
+                }
+            }
+        }
+    }
+}
+
+/// Where literals share the uniforms' registers, those of one instruction go in the first that has them or has room.
+pub fn literals(shader: &Computation, code: &Code, architecture: Architecture) -> u32 {
+    if !matches!(architecture, Architecture::Vec4 | Architecture::R300) {
+        return 0;
+    }
+    let bits = |lanes: &[Value]| lanes.iter().filter_map(|&lane| Some(shader.graph.as_const(lane)? as u32)).collect();
+    let mut wanted: Vec<Vec<u32>> = code.reads(shader).iter().map(|read| bits(&read.lanes)).collect();
+    wanted.extend(code.ids().filter_map(|id| match code[id].kind {
+        Kind::Dot(weights) => Some(weights.to_vec()),
+        Kind::Bytes => Some([255f32, 0.5].map(f32::to_bits).to_vec()),
+        _ => None,
+    }));
+    let mut registers: Vec<FxHashSet<u32>> = vec![];
+    for literals in wanted.into_iter().filter(|literals| !literals.is_empty()) {
+        let literals = FxHashSet::from_iter(literals);
+        match registers.iter_mut().find(|register| register.union(&literals).count() <= 4) {
+            Some(register) => register.extend(literals),
+            None => registers.push(literals),
+        }
+    }
+    registers.len() as u32 + 1
+}

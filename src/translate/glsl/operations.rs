@@ -1,0 +1,173 @@
+//! The GLSL for each instruction.
+
+use super::expression::{Expression, component, type_name, vector_name};
+use super::literals::literal;
+use super::operands::Operand;
+use crate::ir::{Binary, Graph, Op, Type, Unary, Value};
+use crate::profile::{Architecture, Profile};
+use crate::translate::pack::{Instruction, Kind};
+
+#[derive(Clone, Copy)]
+pub struct Operations<'a> {
+    pub graph: &'a Graph,
+    pub profile: &'a Profile,
+    pub special_values: bool,
+}
+
+impl Operations<'_> {
+    /// Whether an instruction's text has its operands more than once, or where they would be computed conditionally.
+    pub fn repeats_operands(self, instruction: &Instruction) -> bool {
+        instruction.minds_nan(self.graph, self.special_values)
+            || instruction.kind == Kind::Plain(Op::Select) && instruction.lanes.len() > 1
+    }
+
+    /// Fetches and bytes, which need names, are the body's to print.
+    pub fn expression(self, instruction: &Instruction, operands: &[Operand]) -> Expression {
+        let (graph, lanes) = (self.graph, &instruction.lanes);
+        match (instruction.kind, operands) {
+            (Kind::Truth, [condition]) if lanes.len() > 1 => condition.converted(&vector_name(Type::F32, lanes.len())),
+            (Kind::Truth, [condition]) => condition.converted(type_name(graph.ty(lanes[0]), self.profile.dialect)),
+            (Kind::Dot(weights), [bytes]) => {
+                let weights: Vec<_> = weights[..bytes.lanes.len()].iter().map(|&bits| literal(Type::F32, bits.into())).collect();
+                Expression::call("dot", &[&bytes.whole(), &vector(&weights)])
+            }
+            (Kind::Plain(Op::Channel { index, .. }), [texel]) => {
+                Expression::call("int", &[&texel.whole().field(&component(index.into()).to_string())])
+            }
+            (Kind::Plain(Op::Unary(Unary::Floor)), [a]) if lanes.iter().all(|&lane| is_count(graph, lane)) => {
+                self.floor_of_count(&a.whole(), lanes.len())
+            }
+            (Kind::Plain(Op::Unary(op)), [a]) => unary(op, &a.whole()),
+            (Kind::Plain(Op::Binary(op)), [a, b]) if instruction.minds_nan(graph, self.special_values) => {
+                let (low, high) = if op == Binary::FMin { (a, b) } else { (b, a) };
+                choose_each(a, b, |lane| low.lanes[lane].scalar().infix("<", &high.lanes[lane].scalar()))
+            }
+            (Kind::Plain(Op::Binary(op)), [a, b]) if lanes.len() > 1 => {
+                let function = match op {
+                    Binary::FLt => "lessThan",
+                    Binary::FLe => "lessThanEqual",
+                    Binary::FEq => "equal",
+                    _ => {
+                        let (left, right) = spread(op, a, b);
+                        return binary(graph, lanes[0], op, &left, &right);
+                    }
+                };
+                Expression::call(function, &[&a.whole(), &b.whole()])
+            }
+            (Kind::Plain(Op::Binary(op)), [a, b]) => binary(graph, lanes[0], op, &a.whole(), &b.whole()),
+            (_, [condition, a, b]) => match condition.repeated() {
+                Some(condition) => condition.choose(&a.whole(), &b.whole()),
+                None => choose_each(a, b, |lane| condition.lanes[lane].scalar()),
+            },
+            _ => operands[0].whole(),
+        }
+    }
+
+    /// Whole numbers, from channels that are fractions of 255.
+    pub fn bytes(self, channels: &Operand) -> Expression {
+        let [most, half] = ["255.0", "0.5"].map(|text| Expression::atom(text.into()));
+        self.floor_of_count(&channels.whole().infix("*", &most).infix("+", &half), channels.lanes.len())
+    }
+
+    /// VideoCore IV has no `floor`, but converts to an integer and back.
+    fn floor_of_count(self, x: &Expression, width: usize) -> Expression {
+        let [integer, float] = match width {
+            _ if self.profile.architecture != Architecture::VideoCore => return unary(Unary::Floor, x),
+            1 => ["int".into(), "float".into()],
+            _ => [format!("ivec{width}"), format!("vec{width}")],
+        };
+        Expression::call(&float, &[&Expression::call(&integer, &[x])])
+    }
+}
+
+/// Whether the operand of a `Floor` is neither negative nor too large for an `int`.
+fn is_count(graph: &Graph, floor: Value) -> bool {
+    let operand = graph[floor].args[0];
+    graph.is_positive(operand) && graph.range(operand).float().hi <= 16_777_216.0
+}
+
+fn vector(components: &[Expression]) -> Expression {
+    match components {
+        [scalar] => scalar.clone(),
+        _ => Expression::call(&vector_name(Type::F32, components.len()), &components.iter().collect::<Vec<_>>()),
+    }
+}
+
+/// GLSL ES 1.00 cannot select by a vector of conditions. Drivers put the lanes together again.
+fn choose_each(a: &Operand, b: &Operand, condition: impl Fn(usize) -> Expression) -> Expression {
+    let lane = |lane: usize| condition(lane).choose(&a.lanes[lane].scalar(), &b.lanes[lane].scalar());
+    vector(&(0..a.lanes.len()).map(lane).collect::<Vec<_>>())
+}
+
+/// Two vector operands, of which one is a scalar where the operation allows that.
+fn spread(op: Binary, a: &Operand, b: &Operand) -> (Expression, Expression) {
+    match (a.repeated(), b.repeated()) {
+        (_, Some(scalar)) => (a.whole(), scalar),
+        (Some(scalar), None) if !matches!(op, Binary::FMin | Binary::FMax) => (scalar, b.whole()),
+        _ => (a.whole(), b.whole()),
+    }
+}
+
+fn unsigned(a: &Expression) -> Expression {
+    Expression::call("uint", &[a])
+}
+
+fn unary(op: Unary, a: &Expression) -> Expression {
+    let function = match op {
+        Unary::Not => return a.prefix("!"),
+        Unary::FNeg => return a.prefix("-"),
+        Unary::UintToFloat => return Expression::call("float", &[&unsigned(a)]),
+        Unary::FloatToUint => return Expression::call("int", &[&unsigned(a)]),
+        Unary::IntToFloat => "float",
+        Unary::ToBits => "floatBitsToInt",
+        Unary::FromBits => "intBitsToFloat",
+        Unary::FAbs => "abs",
+        Unary::Floor => "floor",
+        Unary::Trunc => "trunc",
+        Unary::Rint => "roundEven",
+        Unary::Sqrt => "sqrt",
+        Unary::Rsqrt => "inversesqrt",
+        Unary::Exp2 => "exp2",
+        Unary::Log2 => "log2",
+        Unary::Sin => "sin",
+        Unary::Cos => "cos",
+        _ => "int",
+    };
+    Expression::call(function, &[a])
+}
+
+fn binary(graph: &Graph, value: Value, op: Binary, a: &Expression, b: &Expression) -> Expression {
+    let [left, right, ..] = graph[value].args;
+    let is_bool = graph.ty(left) == Type::Bool;
+    let signed = |result: Expression| Expression::call("int", &[&result]);
+    // GLSL leaves a shift by more than the width undefined.
+    let count = || if graph.unsigned(right).hi < 32 { b.clone() } else { b.infix("&", &Expression::atom("31".into())) };
+    let operator = match op {
+        Binary::Add | Binary::FAdd => "+",
+        Binary::Sub | Binary::FSub => "-",
+        Binary::Mul | Binary::FMul => "*",
+        Binary::DivS | Binary::FDiv => "/",
+        Binary::And if is_bool => "&&",
+        Binary::Or if is_bool => "||",
+        Binary::Xor if is_bool => "!=",
+        Binary::And => "&",
+        Binary::Or => "|",
+        Binary::Xor => "^",
+        Binary::Eq | Binary::FEq => "==",
+        Binary::LtS | Binary::FLt => "<",
+        Binary::FLe => "<=",
+        Binary::RemS => "%",
+        Binary::Shl => return a.infix("<<", &count()),
+        Binary::ShrS => return a.infix(">>", &count()),
+        Binary::ShrU if graph.signed(left).lo >= 0 => return a.infix(">>", &count()),
+        Binary::ShrU => return signed(unsigned(a).infix(">>", &count())),
+        Binary::DivU => return signed(unsigned(a).infix("/", &unsigned(b))),
+        Binary::RemU => return signed(unsigned(a).infix("%", &unsigned(b))),
+        Binary::LtU => return unsigned(a).infix("<", &unsigned(b)),
+        Binary::MinU => return signed(Expression::call("min", &[&unsigned(a), &unsigned(b)])),
+        Binary::MaxU => return signed(Expression::call("max", &[&unsigned(a), &unsigned(b)])),
+        Binary::MinS | Binary::FMin => return Expression::call("min", &[a, b]),
+        Binary::MaxS | Binary::FMax => return Expression::call("max", &[a, b]),
+    };
+    a.infix(operator, b)
+}
