@@ -24,6 +24,13 @@ pub struct Shader {
     pub cost: Cost,
 }
 
+impl Shader {
+    /// The fragment shader's source, with its cost in a comment at the end.
+    pub fn annotated(&self) -> String {
+        format!("{}// At most: {}\n", self.fragment, self.cost)
+    }
+}
+
 impl From<&Pass> for Shader {
     fn from(pass: &Pass) -> Self {
         Shader { vertex: pass.vertex.clone(), fragment: pass.fragment.clone(), cost: pass.cost }

@@ -1,5 +1,7 @@
 //! One draw: its shaders, what they read and write, and the graph that they were printed from.
 
+use std::fmt;
+
 use super::{Launch, Rect, Surface};
 use crate::ir::{Arithmetic, Environment, Graph, Input, Interpreter, Schedule, Type, Value, Width};
 
@@ -40,6 +42,13 @@ pub struct Cost {
     pub constants: u32,
     /// The longest chain of fetches in which each one's address needs the one before.
     pub dependent_reads: u32,
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Cost { instructions, fetches, registers, constants, .. } = self;
+        write!(f, "instructions {instructions}, fetches {fetches}, registers {registers}, constants {constants}")
+    }
 }
 
 #[derive(Clone, Debug)]

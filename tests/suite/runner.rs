@@ -4,8 +4,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, thread};
 
+use fragcl::{Device, Precision};
+
 use crate::answers::Answers;
 use crate::glslang;
+use crate::shaders::Saver;
 use crate::support::Result;
 use crate::support::case::Case;
 use crate::support::compare::compare;
@@ -58,6 +61,7 @@ pub fn run_cases(file: &TestFile, targets: &[String]) -> Vec<Failure> {
     for target in targets {
         let outcome = guarded(|| match target.as_str() {
             "pocl" => check_on_pocl(file, &mut answers),
+            _ if target.starts_with("save/") => save_shaders(&target["save/".len()..], file),
             _ => check_on_fragcl(target, file, &mut answers),
         });
         let found = outcome.unwrap_or_else(|error| vec![Failure::of_file(error)]);
@@ -106,11 +110,26 @@ fn check_case<P: Platform>(platform: &P, program: &P::Program, case: &Case, answ
 fn check_on_fragcl(target: &str, file: &TestFile, answers: &mut Answers) -> Result<Vec<Failure>> {
     let device = device::open(target)?;
     let program = device.build(&file.source)?;
-    let mut failures = each_case(file, |case| check_case(&device, &program, case, answers));
+    let mut failures = each_case(file, |case| excused(&device, file, check_case(&device, &program, case, answers)));
     if target == "gles2" {
         failures.extend(glslang::validate(&device.shaders()).err().map(Failure::of_file));
     }
     Ok(failures)
+}
+
+/// A GPU with narrow floats may say that a launch is beyond it, except in the files that were written for such GPUs.
+fn excused(device: &Device, file: &TestFile, outcome: Result<()>) -> Result<()> {
+    let may_refuse = device.profile().precision != Precision::Fp32 && !file.source.name.contains("/narrow/");
+    outcome.or_else(|error| if may_refuse && error.to_string().contains("this GPU") { Ok(()) } else { Err(error) })
+}
+
+fn save_shaders(profile: &str, file: &TestFile) -> Result<Vec<Failure>> {
+    let saver = Saver::new(profile)?;
+    let program = saver.build(&file.source)?;
+    Ok(each_case(file, |case| {
+        let accepted = &case.launches[..case.launches.len() - usize::from(case.refusal.is_some())];
+        excused(&saver.device, file, Loaded::new(&saver, &program, case)?.run(accepted))
+    }))
 }
 
 /// Tests the tests. Launches that must be refused are left out, because PoCL would write out of bounds.

@@ -2,7 +2,7 @@
 
 use std::env;
 
-use fragcl::{Arithmetic, BuildOptions, Device, Image, Kernel, Profile, Program, Range, RawBuffer};
+use fragcl::{Arithmetic, BuildOptions, Device, Image, Kernel, Precision, Profile, Program, Range, RawBuffer};
 
 use super::Result;
 use super::case::{Argument, Buffer, Launch, Shape, Source};
@@ -10,12 +10,12 @@ use super::platform::Platform;
 
 /// The default GPU under a profile, or the reference interpreter running a profile's plans.
 pub fn open(target: &str) -> Result<Device> {
-    if let Some(suffix) = target.strip_prefix("interpreter") {
-        let name = suffix.strip_prefix('/').unwrap_or("gles2");
-        return Ok(Device::reference(
-            Profile::named(name).ok_or(format!("no profile is called {name}"))?,
-            Arithmetic::IEEE,
-        ));
+    let (kind, name) = target.split_once('/').unwrap_or((target, "gles2"));
+    if let "interpreter" | "sloppy" = kind {
+        let profile = Profile::named(name).ok_or(format!("no profile is called {name}"))?;
+        let is_ideal = kind == "interpreter" && profile.precision == Precision::Fp32;
+        let arithmetic = if is_ideal { Arithmetic::IEEE } else { profile.precision.arithmetic() };
+        return Ok(Device::reference(profile, arithmetic));
     }
     let device = Device::with_profile(target)?;
     let driver = format!("{}, {}", device.info().renderer, device.info().version);
@@ -32,6 +32,29 @@ pub fn build(source: &Source) -> fragcl::Result<Program> {
 pub enum Memory {
     Buffer(RawBuffer),
     Image(Image),
+}
+
+pub fn with_arguments<T>(
+    launch: &Launch,
+    memories: &[Memory],
+    call: impl FnOnce(Range, Vec<fragcl::Argument>) -> fragcl::Result<T>,
+) -> Result<T> {
+    let range = Range::new(&launch.global)?;
+    // A kernel writes an image only through `&mut`, so each argument gets a handle of its own.
+    let mut images: Vec<_> = launch.arguments.iter().map(|_| None).collect();
+    let arguments = launch.arguments.iter().zip(&mut images).map(|(argument, handle)| {
+        Ok(match argument {
+            Argument::Value(bytes) => fragcl::Argument::bytes(bytes),
+            Argument::Sampler(sampler) => (*sampler).into(),
+            Argument::Buffer(index) => match &memories[*index] {
+                Memory::Buffer(buffer) => buffer.into(),
+                Memory::Image(image) => handle
+                    .insert(Image::over(image.raw().clone(), image.format(), image.width(), image.height())?)
+                    .into(),
+            },
+        })
+    });
+    Ok(call(range.with_offset(launch.offset), arguments.collect::<Result<_>>()?)?)
 }
 
 impl Platform for Device {
@@ -59,22 +82,7 @@ impl Platform for Device {
     }
 
     fn enqueue(&self, kernel: &Kernel, launch: &Launch, memories: &[Memory]) -> Result<()> {
-        let range = Range::new(&launch.global)?;
-        // A kernel writes an image only through `&mut`, so each argument gets a handle of its own.
-        let mut images: Vec<_> = launch.arguments.iter().map(|_| None).collect();
-        let arguments = launch.arguments.iter().zip(&mut images).map(|(argument, handle)| {
-            Ok(match argument {
-                Argument::Value(bytes) => fragcl::Argument::bytes(bytes),
-                Argument::Sampler(sampler) => (*sampler).into(),
-                Argument::Buffer(index) => match &memories[*index] {
-                    Memory::Buffer(buffer) => buffer.into(),
-                    Memory::Image(image) => handle
-                        .insert(Image::over(image.raw().clone(), image.format(), image.width(), image.height())?)
-                        .into(),
-                },
-            })
-        });
-        Ok(self.run(kernel, range.with_offset(launch.offset), arguments.collect::<Result<Vec<_>>>()?)?)
+        with_arguments(launch, memories, |range, arguments| self.run(kernel, range, arguments))
     }
 
     fn wait(&self) -> Result<()> {

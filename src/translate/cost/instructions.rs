@@ -20,9 +20,7 @@ pub fn count(shader: &Computation, code: &Code, context: &Context) -> u32 {
             _ => lanes * (scalar(code[id].kind, architecture) + selects),
         }
     };
-    let is_first_variable = |&id: &InstructionId| {
-        matches!(graph[code[id].lanes[0]].op, Op::Carried(own, _) if code.variables(own)[0] == id)
-    };
+    let is_first_variable = |&id: &InstructionId| matches!(graph[code[id].lanes[0]].op, Op::Carried(own, _) if code.variables(own)[0] == id);
     let loops = code.ids().filter(is_first_variable).count() as u32;
     let gathering = if architecture.is_vector() { gathering_moves(shader, code) } else { 0 };
     let Calibration { fixed, per_loop, percent } = Calibration::of(architecture);
@@ -122,7 +120,9 @@ fn gathering_moves(shader: &Computation, code: &Code) -> u32 {
         }
     }
     let is_redirected = |source: &Source| match *source {
-        Source::Written(id) => wanted[id.index()] == 1 && code[id].kind.can_be_redirected() && !is_modifier(code[id].kind),
+        Source::Written(id) => {
+            wanted[id.index()] == 1 && code[id].kind.can_be_redirected() && !is_modifier(code[id].kind)
+        }
         _ => false,
     };
     moves + gathers.values().flatten().filter(|source| !is_redirected(source)).count() as u32

@@ -91,7 +91,8 @@ pub fn measure(shader: &Computation, code: &Code, uniforms: usize, context: &Con
     let (mut fetches, mut depths) = (0, vec![0; graph.len()]);
     for value in schedule.values(graph) {
         let is_fetch = u32::from(matches!(graph[value].op, Op::Fetch { .. }));
-        depths[value.index()] = graph[value].operands().iter().map(|used| depths[used.index()]).max().unwrap_or(0) + is_fetch;
+        depths[value.index()] =
+            graph[value].operands().iter().map(|used| depths[used.index()]).max().unwrap_or(0) + is_fetch;
         fetches += is_fetch;
     }
     let architecture = context.profile.architecture;

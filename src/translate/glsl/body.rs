@@ -57,7 +57,8 @@ fn inlinable(Lowered { shader, code, .. }: &Lowered, operations: Operations) -> 
             Reader::Operand(user, index) => {
                 let value = code[user].lanes[0];
                 // What stands in an arm or after `&&` becomes a real branch, which costs more than it saves.
-                let is_logic = graph.ty(value) == Type::Bool && matches!(graph[value].op, Op::Binary(Binary::And | Binary::Or));
+                let is_logic =
+                    graph.ty(value) == Type::Bool && matches!(graph[value].op, Op::Binary(Binary::And | Binary::Or));
                 let is_conditional = index > 0 && (is_logic || graph[value].op == Op::Select);
                 (graph.scope(value), is_conditional || operations.repeats_operands(&code[user]))
             }
@@ -66,7 +67,8 @@ fn inlinable(Lowered { shader, code, .. }: &Lowered, operations: Operations) -> 
         for run in sources.chunk_by(PartialEq::eq) {
             let Source::Written(id) = run[0] else { continue };
             let is_repeated = run.len() > code[id].lanes.len() && run.len() < sources.len();
-            mentions[id.index()] += if is_plain || is_repeated || graph.scope(code[id].lanes[0]) != scope { 2 } else { 1 };
+            mentions[id.index()] +=
+                if is_plain || is_repeated || graph.scope(code[id].lanes[0]) != scope { 2 } else { 1 };
         }
     }
     mentions.into_iter().map(|count| count == 1).collect()
@@ -163,7 +165,8 @@ impl Body<'_> {
         }
         let is_short = self.inlinable[id.index()] && visible_length(&printed.text) <= MAX_INLINE;
         let is_inline = name.is_none() && (is_short || channel(graph, lanes[0]).is_some());
-        let vector = if is_inline { printed } else { self.declare(graph.ty(lanes[0]), width, name.as_deref(), &printed) };
+        let vector =
+            if is_inline { printed } else { self.declare(graph.ty(lanes[0]), width, name.as_deref(), &printed) };
         self.bind(lanes, &vector, 0, width);
     }
 
@@ -178,7 +181,8 @@ impl Body<'_> {
         for &variable in code.variables(id) {
             let (lanes, [inits, _]) = (&code[variable].lanes, code.updates(graph, variable));
             let results = self.lowered.shader.schedule.slots(id).iter().filter_map(|&(_, result)| result);
-            let results: Vec<Value> = results.filter(|&result| code.source(graph, result) == Source::Written(variable)).collect();
+            let results: Vec<Value> =
+                results.filter(|&result| code.source(graph, result) == Source::Written(variable)).collect();
             let name = self.name_of(lanes).or_else(|| self.name_of(&results));
             let vector = self.declare(graph.ty(lanes[0]), lanes.len(), name.as_deref(), &self.operand(&inits).whole());
             self.bind(lanes, &vector, 0, lanes.len());

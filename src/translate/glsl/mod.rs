@@ -10,7 +10,7 @@ mod operations;
 pub use literals::Literals;
 
 use super::lower::Lowered;
-use crate::profile::{Dialect, Profile};
+use crate::profile::{Dialect, Precision, Profile};
 
 /// The vertex shader and the fragment shader. Literals that have varied between launches join the uniforms.
 pub fn print(lowered: &mut Lowered, profile: &Profile, literals: &mut Literals) -> (String, String) {
@@ -51,8 +51,12 @@ fn declarations(lowered: &Lowered, profile: &Profile) -> String {
     };
     let extension = profile.outputs_extension.filter(|_| outputs > 1 && profile.dialect == Dialect::Es100);
     lines.extend(extension.map(|name| format!("#extension {name} : require")));
-    lines.push("precision highp float;\nprecision highp int;\n".into());
-    lines.extend(lowered.samplers.iter().map(|sampled| format!("uniform highp {prefix}sampler2D {};", sampled.name)));
+    // Arm's driver for the Mali-400 does not know `highp`, and to llvmpipe `mediump` is the same fp16.
+    let precision = if profile.precision == Precision::Fp16 { "mediump" } else { "highp" };
+    lines.push(format!("precision {precision} float;\nprecision {precision} int;\n"));
+    lines.extend(
+        lowered.samplers.iter().map(|sampled| format!("uniform {precision} {prefix}sampler2D {};", sampled.name)),
+    );
     let vectors = lowered.host.roots.len().div_ceil(4);
     lines.extend((vectors > 0).then(|| format!("uniform {prefix}vec4 u[{vectors}];")));
     lines.extend((0..lowered.mappings.len()).map(|index| format!("{input} vec2 at{index};")));

@@ -28,7 +28,8 @@ impl Operations<'_> {
             (Kind::Truth, [condition]) if lanes.len() > 1 => condition.converted(&vector_name(Type::F32, lanes.len())),
             (Kind::Truth, [condition]) => condition.converted(type_name(graph.ty(lanes[0]), self.profile.dialect)),
             (Kind::Dot(weights), [bytes]) => {
-                let weights: Vec<_> = weights[..bytes.lanes.len()].iter().map(|&bits| literal(Type::F32, bits.into())).collect();
+                let weights: Vec<_> =
+                    weights[..bytes.lanes.len()].iter().map(|&bits| literal(Type::F32, bits.into())).collect();
                 Expression::call("dot", &[&bytes.whole(), &vector(&weights)])
             }
             (Kind::Plain(Op::Channel { index, .. }), [texel]) => {

@@ -8,6 +8,8 @@ mod expand;
 mod hoist;
 mod limbs;
 
+pub use division::divide;
+
 use super::glsl::{self, Literals};
 use super::pack::Code;
 use super::split::Fragment;

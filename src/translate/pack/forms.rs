@@ -24,7 +24,9 @@ impl Kind {
         use Unary::{FAbs, FNeg, Floor};
         match self {
             Kind::Plain(Op::Binary(op)) => op.is_float(),
-            Kind::Plain(Op::Unary(op)) => ty == Type::F32 && (matches!(op, FAbs | FNeg | Floor) || self.is_transcendental()),
+            Kind::Plain(Op::Unary(op)) => {
+                ty == Type::F32 && (matches!(op, FAbs | FNeg | Floor) || self.is_transcendental())
+            }
             Kind::Plain(Op::Select) | Kind::Truth | Kind::Variable => ty == Type::F32,
             _ => false,
         }
@@ -95,7 +97,9 @@ fn dot(graph: &Graph, sum: Value, uses: &[u32], profile: &Profile) -> Option<(Fo
     let is_byte = |value: Value| {
         matches!(graph[value].op, Op::Channel { kind: ChannelKind::Whole, .. }) && graph[value].args[0] == texel
     };
-    if !(3..=4).contains(&terms.len()) || !terms.iter().all(|&(byte, weight)| is_byte(byte) && weight.is_normal() && weight > 0.0) {
+    if !(3..=4).contains(&terms.len())
+        || !terms.iter().all(|&(byte, weight)| is_byte(byte) && weight.is_normal() && weight > 0.0)
+    {
         return None;
     }
     let unit = terms.iter().map(|&(_, weight)| last_place(weight)).fold(f64::INFINITY, f64::min);

@@ -50,7 +50,8 @@ pub fn pack_from_inputs(code: &mut Code, shader: &Computation, uses: &[u32]) {
         });
         pack_class(code, &members, |code, a, b| {
             let is_free = |gathered: &[Value], value: Value| {
-                uses[value.index()] == 1 || gathered.iter().all(|other| futures[other.index()] == futures[value.index()])
+                uses[value.index()] == 1
+                    || gathered.iter().all(|other| futures[other.index()] == futures[value.index()])
             };
             code.merging_pays(graph, a, b, is_free)
         });
@@ -93,7 +94,8 @@ impl Code {
         let operand_moves = |gathered: &Vec<Value>| {
             let is_redirected = |source: &Source| {
                 let &Source::Written(id) = source else { return false };
-                let is_own = |&lane: &Value| graph.scope(lane) == scope && gathered.contains(&lane) && is_free(gathered, lane);
+                let is_own =
+                    |&lane: &Value| graph.scope(lane) == scope && gathered.contains(&lane) && is_free(gathered, lane);
                 self[id].kind.can_be_redirected() && self[id].lanes.iter().all(is_own)
             };
             let sources = self.sources(graph, gathered);
@@ -109,7 +111,8 @@ fn levels(code: &Code, Computation { graph, schedule, .. }: &Computation) -> Vec
     let (mut levels, mut latest) = (vec![(0, 0); graph.len()], 0);
     let mut loops = FxHashMap::default();
     for value in schedule.values(graph) {
-        let operands = if code.forms[value.index()].is_some() { code.operands_of(value) } else { graph[value].operands() };
+        let operands =
+            if code.forms[value.index()].is_some() { code.operands_of(value) } else { graph[value].operands() };
         let (stage, steps) = operands.iter().map(|operand| levels[operand.index()]).max().unwrap_or_default();
         levels[value.index()] = match graph[value].op {
             Op::Const(..) | Op::Input(_) | Op::Carried(..) => (0, 0),

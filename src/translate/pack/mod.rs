@@ -125,7 +125,8 @@ impl Code {
                 Item::Value(value) => {
                     let Some(Form { kind, .. }) = self.forms[value.index()] else { continue };
                     let id = self.add(kind, value);
-                    let first = if kind == Kind::Bytes { *unpacked.entry(graph[value].args[0]).or_insert(id) } else { id };
+                    let first =
+                        if kind == Kind::Bytes { *unpacked.entry(graph[value].args[0]).or_insert(id) } else { id };
                     if first == id { block.statements.push(Statement::Instruction(id)) } else { self.merge(first, id) }
                 }
             }
@@ -227,7 +228,8 @@ impl Code {
 
     /// Every operand in the shader.
     pub fn reads(&self, Computation { graph, roots, .. }: &Computation) -> Vec<Read> {
-        let mut reads: Vec<Read> = roots.chunks(4).map(|texel| Read { lanes: texel.to_vec(), by: Reader::Output }).collect();
+        let mut reads: Vec<Read> =
+            roots.chunks(4).map(|texel| Read { lanes: texel.to_vec(), by: Reader::Output }).collect();
         for id in self.ids() {
             if let Op::Carried(own, _) = graph[self[id].lanes[0]].op {
                 let conditions = [graph[own].enter, graph[own].again].map(|condition| vec![condition]);

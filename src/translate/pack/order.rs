@@ -78,7 +78,8 @@ impl<'a> Arranger<'a> {
 
     /// The latest statement that makes no more values live than it ends, or else the latest.
     fn take_next(&mut self) -> Option<usize> {
-        let is_harmless = |&index: &usize| self.needs[index].iter().filter(|&needed| !self.live.contains(needed)).count() <= 1;
+        let is_harmless =
+            |&index: &usize| self.needs[index].iter().filter(|&needed| !self.live.contains(needed)).count() <= 1;
         let from_end = self.ready.iter().rev().take(WINDOW).position(is_harmless).unwrap_or(0);
         let position = self.ready.len().checked_sub(from_end + 1)?;
         Some(self.ready.remove(position))

@@ -7,6 +7,7 @@
 mod cut;
 mod drive;
 mod iterations;
+mod refine;
 mod spill;
 
 use super::glsl::Literals;
@@ -20,6 +21,8 @@ use spill::Spill;
 
 /// A launch that needs more passes than this would be too slow to be of use.
 const MAX_PASSES: usize = 4096;
+/// Each halves the widest operations.
+const MAX_REFINEMENTS: u32 = 6;
 
 /// What each fragment of a region computes for some targets. It may be too much for one shader.
 #[derive(Clone, Debug)]
@@ -117,12 +120,19 @@ impl<'a> Splitter<'a> {
 
     /// Steps that are right however long the loops run.
     fn certain(&mut self, mut fragment: Fragment) -> Result<Vec<Step>, Diagnostic> {
-        let (mut steps, mut held) = (vec![], vec![]);
+        let (mut steps, mut held, mut refinements) = (vec![], vec![], 0);
         while let Some(obstacle) = self.draw_what_fits(&mut fragment, &mut steps)? {
             let first_loop = fragment.schedule().loops(None).next();
             let (spill, values) = match first_loop {
                 Some(id) => self.run_loop(&fragment, id, &mut steps)?,
-                None => self.cut(&fragment, obstacle, &mut steps)?.ok_or_else(|| self.refusal(obstacle))?,
+                None => match self.cut(&fragment, obstacle, &mut steps)? {
+                    Some(cut) => cut,
+                    None if refinements < MAX_REFINEMENTS && refine::refine(&mut fragment, self.context.profile) => {
+                        refinements += 1;
+                        continue;
+                    }
+                    None => return Err(self.refusal(obstacle)),
+                },
             };
             spill.substitute(&mut fragment, &values);
             held.extend(spill.surfaces);

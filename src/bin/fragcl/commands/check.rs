@@ -1,8 +1,8 @@
 //! `fragcl check`: whether each kernel is inside the subset, and what it would cost on a profile.
 
 use fragcl::{
-    AddressMode, Arithmetic, ChannelOrder, ChannelType, Cost, Device, DeviceOptions, Filter, ImageFormat, Kernel,
-    Param, ParamKind, Profile, Range, Sampler, Shader,
+    AddressMode, Arithmetic, ChannelOrder, ChannelType, Device, DeviceOptions, Filter, ImageFormat, Kernel, Param,
+    ParamKind, Profile, Range, Sampler, Shader,
 };
 
 use crate::cli::SourceArgs;
@@ -57,10 +57,7 @@ fn describe(kernel: &Kernel, device: Option<&Device>) -> Result<String> {
     let passes = count(shaders.len(), "pass", "passes");
     let mut lines =
         vec![summary, format!("  {passes} on {}, with every size and number {SAMPLE}", device.profile().name)];
-    lines.extend(shaders.iter().enumerate().map(|(pass, shader)| {
-        let Cost { instructions, fetches, registers, constants, .. } = shader.cost;
-        format!("  pass {pass}: instructions {instructions}, fetches {fetches}, registers {registers}, constants {constants}")
-    }));
+    lines.extend(shaders.iter().enumerate().map(|(pass, shader)| format!("  pass {pass}: {}", shader.cost)));
     Ok(lines.join("\n"))
 }
 

@@ -32,9 +32,9 @@ fn file_names(pass: usize) -> [String; 2] {
     ["vert", "frag"].map(|extension| format!("pass-{pass}.{extension}"))
 }
 
-fn texts(shaders: &[Shader]) -> impl Iterator<Item = (String, &str)> {
+fn texts(shaders: &[Shader]) -> impl Iterator<Item = (String, String)> {
     let passes = shaders.iter().enumerate();
-    passes.flat_map(|(pass, shader)| file_names(pass).into_iter().zip([&*shader.vertex, &*shader.fragment]))
+    passes.flat_map(|(pass, shader)| file_names(pass).into_iter().zip([shader.vertex.clone(), shader.annotated()]))
 }
 
 fn save(shaders: &[Shader], dir: &Path) -> Result<()> {

@@ -1,0 +1,22 @@
+// Arithmetic on halves, which GPUs with fp16 or fp24 fragments must run.
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+// case: n=5 | n=1000
+// buffer: half x[n] = 1.5, -2.25, 1000, 0.125, 0
+// buffer: half y[n] = 0.25, 8, -3, 0.0009765625, 7
+// run: axpy[n](half(2), x, y)
+// expect: y = 3.25, 3.5, 1997, 0.2509765625, 7
+kernel void axpy(half a, global const half *x, global half *y) {
+    int i = get_global_id(0);
+    y[i] = a * x[i] + y[i];
+}
+
+// case:
+// buffer: half x[] = 1.5, -2.25, 65504, -0.0009765625
+// buffer: half out[4]
+// run: rectify[4](x, out)
+// expect: out = 1.5, 0, 65504, 0
+kernel void rectify(global const half *x, global half *out) {
+    int i = get_global_id(0);
+    out[i] = x[i] > (half)0 ? x[i] : (half)0;
+}
