@@ -38,11 +38,12 @@ float half_sqrt(float x) { return __sqrt(x); }
 
 float half_rsqrt(float x) { return rsqrt(x); }
 
-float half_exp2(float x) { return native_exp2(x); }
+// SwiftShader's instruction turns a NaN into infinity.
+float half_exp2(float x) { return isnan(x) ? x : __exp2(x); }
 
-float half_exp(float x) { return native_exp(x); }
+float half_exp(float x) { return half_exp2(x * M_LOG2E_F); }
 
-float half_exp10(float x) { return native_exp10(x); }
+float half_exp10(float x) { return half_exp2(x * 3.321928f); }
 
 float half_log2(float x) { return log2(x); }
 
@@ -50,7 +51,7 @@ float half_log(float x) { return log(x); }
 
 float half_log10(float x) { return log10(x); }
 
-float half_powr(float x, float y) { return native_exp2(y * log2(x)); }
+float half_powr(float x, float y) { return half_exp2(y * log2(x)); }
 
 float half_sin(float x) { return sin(x); }
 
