@@ -98,6 +98,8 @@ pub struct Profile {
     pub exact_exp2: bool,
     /// Whether arithmetic has infinities and NaN.
     pub special_values: bool,
+    /// Whether `invariant` keeps the driver from rewriting float arithmetic, as it does in Mesa.
+    pub honours_invariant: bool,
     /// The longest side of a texture that can be drawn to.
     pub texture_size: u32,
     /// The textures that one shader can read.
@@ -140,6 +142,7 @@ impl Profile {
         reduced_precision: false,
         exact_exp2: true,
         special_values: true,
+        honours_invariant: true,
         texture_size: 2048,
         samplers: 8,
         outputs: 1,
@@ -204,7 +207,9 @@ impl Profile {
                 work_per_draw: Some(25_000_000),
                 ..base
             },
-            "sgx530" => Profile { loops: Loops::Counted, work_per_draw: Some(25_000_000), ..base },
+            "sgx530" => {
+                Profile { loops: Loops::Counted, honours_invariant: false, work_per_draw: Some(25_000_000), ..base }
+            }
             "r300" => Profile {
                 precision: Precision::Fp24,
                 uniforms: 32,
@@ -254,6 +259,7 @@ impl Profile {
             reduced_precision: self.reduced_precision || device.reduced_precision,
             exact_exp2: self.exact_exp2 && device.exact_exp2,
             special_values: self.special_values && device.special_values,
+            honours_invariant: self.honours_invariant && device.honours_invariant,
             texture_size: self.texture_size.min(device.texture_size),
             samplers: self.samplers.min(device.samplers),
             outputs: if one_output { 1 } else { self.outputs.min(device.outputs) },

@@ -13,6 +13,8 @@ use crate::profile::{Architecture, Dialect, Loops, Precision, Profile};
 pub fn native_profile(context: &Rc<Context>, run_probes: bool) -> Result<Profile, Fault> {
     let (reported, info) = (context.reported_profile()?, context.info());
     let family = Family::of(&info.renderer);
+    let is_mesa = info.version.contains("Mesa");
+    let reported = Profile { honours_invariant: is_mesa, ..reported };
     let mut profile = match &family {
         Some(Family::Llvmpipe) => return Ok(Profile { shared_loop_cap: Some(65535), ..reported }),
         Some(Family::Softpipe) => return Ok(reported),
@@ -32,7 +34,7 @@ pub fn native_profile(context: &Rc<Context>, run_probes: bool) -> Result<Profile
     }
     (profile.exact_exp2, profile.special_values) = arithmetic.measure_functions(profile.precision)?;
     // The counter of the loop probe needs 17 bits.
-    let loops_are_known = family.is_some() && info.version.contains("Mesa");
+    let loops_are_known = family.is_some() && is_mesa;
     if !loops_are_known && profile.loops == Loops::Any && profile.precision != Precision::Fp16 {
         measure_loops(context, &mut profile)?;
     }
@@ -54,7 +56,7 @@ fn cautious(reported: Profile) -> Profile {
     }
 }
 
-const VERTEX: &str = "
+const VERTEX: &str = "#version 100
 attribute vec2 corner;
 varying float across;
 void main() {
@@ -62,7 +64,8 @@ void main() {
     gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
 }";
 
-const PRELUDE: &str = "
+/// Without the version, NVIDIA denies having `highp`.
+const PRELUDE: &str = "#version 100
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;
 #else

@@ -39,6 +39,8 @@ struct Context<'a> {
     span: Span,
     /// Whether infinities, NaN and the sign of zero must come out right.
     special_values: bool,
+    /// Whether the driver may reassociate.
+    fast_math: bool,
 }
 
 /// A kernel that is not `settled` has been launched in many shapes, and gets shaders that depend less on them.
@@ -52,8 +54,15 @@ fn translate(
 ) -> Result<Plan, Diagnostic> {
     let kernel = &checked.kernel;
     let special_values = profile.special_values && !kernel.fast_math;
-    let context =
-        Context { profile, launch, params: &kernel.params, tables: &kernel.tables, span: kernel.span, special_values };
+    let context = Context {
+        profile,
+        launch,
+        params: &kernel.params,
+        tables: &kernel.tables,
+        span: kernel.span,
+        special_values,
+        fast_math: kernel.fast_math,
+    };
     let streams = stream::streams(checked, assumptions, &context)?;
 
     let mut attempt = |unrolling| {
@@ -84,7 +93,14 @@ pub fn relayout(from: Layout, to: Layout, profile: &Profile) -> Result<Plan, Dia
         [from, to].map(|layout| BufferState { bytes: layout.bytes, layout: Some(layout), shape_row_bytes: None });
     let range = NdRange { dimensions: 1, size: [1; 3], offset: [0; 3], local: None };
     let launch = Launch { range, arguments: &arguments, buffers: &buffers };
-    let context =
-        Context { profile, launch: &launch, params: &[], tables: &[], span: Span::default(), special_values: false };
+    let context = Context {
+        profile,
+        launch: &launch,
+        params: &[],
+        tables: &[],
+        span: Span::default(),
+        special_values: false,
+        fast_math: true,
+    };
     place::plan(vec![Stream::copy(from, to)], &[Some(from), Some(to)], &context, &mut Literals::default())
 }

@@ -7,6 +7,7 @@ mod division;
 mod expand;
 mod hoist;
 mod limbs;
+mod opaque;
 
 pub use division::divide;
 
@@ -31,13 +32,19 @@ pub struct Lowered {
 
 pub fn lower(fragment: &Fragment, context: &Context) -> Result<Lowered, Diagnostic> {
     let (profile, mut channels) = (context.profile, fragment.channels.clone());
-    let (graph, samplers, mappings) = coordinates::address_textures(fragment, &mut channels, context)?;
+    let hidden = (!profile.honours_invariant && !context.fast_math).then(|| {
+        let graph = opaque::hide_arithmetic(&fragment.graph, &mut channels);
+        Fragment { graph, ..fragment.clone() }
+    });
+    let (graph, samplers, mappings) =
+        coordinates::address_textures(hidden.as_ref().unwrap_or(fragment), &mut channels, context)?;
     let mut graph = expand::expand(&graph, &mut channels, context)?;
     if profile.dialect == Dialect::Es100 {
         graph = limbs::integers_to_floats(&graph, &mut channels, profile);
     }
     if context.special_values {
-        graph = comparisons::keep_apart(&graph, &mut channels);
+        let protect = if profile.honours_invariant { comparisons::keep_apart } else { opaque::hide_comparisons };
+        graph = protect(&graph, &mut channels);
     }
     let (shader, host) = hoist::hoist_uniforms(&graph, channels, profile);
     let (code, special_values) = (Code::new(&shader, profile), context.special_values);
