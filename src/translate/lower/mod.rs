@@ -32,13 +32,11 @@ pub struct Lowered {
 
 pub fn lower(fragment: &Fragment, context: &Context) -> Result<Lowered, Diagnostic> {
     let (profile, mut channels) = (context.profile, fragment.channels.clone());
-    let hidden = (!profile.honours_invariant && !context.fast_math).then(|| {
-        let graph = opaque::hide_arithmetic(&fragment.graph, &mut channels);
-        Fragment { graph, ..fragment.clone() }
-    });
-    let (graph, samplers, mappings) =
-        coordinates::address_textures(hidden.as_ref().unwrap_or(fragment), &mut channels, context)?;
+    let (graph, samplers, mappings) = coordinates::address_textures(fragment, &mut channels, context)?;
     let mut graph = expand::expand(&graph, &mut channels, context)?;
+    if !profile.honours_invariant && !context.fast_math {
+        graph = opaque::hide_arithmetic(&graph, &mut channels);
+    }
     if profile.dialect == Dialect::Es100 {
         graph = limbs::integers_to_floats(&graph, &mut channels, profile);
     }

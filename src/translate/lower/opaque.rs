@@ -11,7 +11,7 @@ fn hidden(graph: &mut Graph, value: f32) -> Value {
     graph.input_within(Input::Hidden(value.to_bits(), Type::F32), Range::Float(range))
 }
 
-/// For the kernel's own arithmetic. That which stands for integers is exact in any order.
+/// Comes before integers become floats, because their arithmetic is exact in any order.
 pub fn hide_arithmetic(graph: &Graph, roots: &mut [Value]) -> Graph {
     graph.replace(roots, |rewriter, old| {
         let (op, neutral) = match rewriter.old[old].op {

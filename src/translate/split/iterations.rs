@@ -79,8 +79,8 @@ pub fn piece(fragment: &Fragment, cost: Cost, profile: &Profile) -> [u32; 2] {
         })
     };
     let iterations = total(&fragment.schedule(), None, &trips).unwrap_or(0).max(1);
-    let fragments =
-        (work / u64::from(cost.instructions + 4 * cost.fetches).saturating_mul(iterations)).min(u32::MAX.into()) as u32;
+    let fragments = (work / u64::from(1 + cost.instructions + 4 * cost.fetches).saturating_mul(iterations))
+        .min(u32::MAX.into()) as u32;
     let whole_tiles = |length: u32| (length / SMALLEST_PIECE).max(1) * SMALLEST_PIECE;
     let height = whole_tiles(fragments / region.width).min(region.height);
     [whole_tiles(fragments / height).max(if fragments / height >= region.width { region.width } else { 0 }), height]
