@@ -34,8 +34,8 @@ pub fn hoist_uniforms(graph: &Graph, mut roots: Vec<Value>, profile: &Profile) -
     let mut rewriter = Rewriter::new(&graph, &schedule, Graph::default());
     let mut rule = |rewriter: &mut Rewriter, old: Value| match graph[old].op {
         _ if is_uniform(&graph, old) => Some(uniform(rewriter, old, graph.range(old))),
-        // GLSL has no literal for an infinity or NaN, and drivers fold them wrongly.
-        Op::Const(Type::F32, bits) if !f32::from_bits(bits as u32).is_finite() => {
+        // GLSL has no literal for an infinity or NaN, and drivers fold them wrongly, as they do -0.
+        Op::Const(Type::F32, bits) if !f32::from_bits(bits as u32).is_finite() || bits == 1 << 31 => {
             Some(uniform(rewriter, old, Range::full(Type::F32)))
         }
         // A driver that saw a loop's bound might unroll it past the limit on instructions.
