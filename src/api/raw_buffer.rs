@@ -21,6 +21,7 @@ pub struct RawBuffer {
     allocation: Rc<Allocation>,
     offset: usize,
     len: usize,
+    keeps_layout: bool,
 }
 
 struct Allocation {
@@ -80,13 +81,19 @@ impl RawBuffer {
             return Err(Error::Invalid(format!("a buffer may have at most {MAX_BUFFER_BYTES} bytes")));
         }
         let allocation = Rc::new(Allocation { device: device.clone(), storage: RefCell::new(storage) });
-        Ok(RawBuffer { allocation, offset: 0, len })
+        Ok(RawBuffer { allocation, offset: 0, len, keeps_layout: false })
     }
 
     /// Says that the whole buffer is a matrix with rows of this many bytes. It is a hint for speed, not for meaning.
     pub fn with_rows_of(self, bytes: usize) -> RawBuffer {
         self.storage().shape_row_bytes = bytes.try_into().ok().filter(|&bytes| bytes > 0);
         self
+    }
+
+    /// A handle through which launches read the buffer as it is laid out, where they could pick a quicker layout. Kernels
+    /// that share a buffer then do not move it back and forth. It too is a hint for speed.
+    pub fn keeping_layout(self) -> RawBuffer {
+        RawBuffer { keeps_layout: true, ..self }
     }
 
     /// Its size in bytes.
@@ -107,7 +114,7 @@ impl RawBuffer {
     /// A handle to a part of it, like an OpenCL sub-buffer.
     pub fn view(&self, offset: usize, len: usize) -> Result<RawBuffer> {
         let range = span_within(offset, len, self.len)?;
-        Ok(RawBuffer { allocation: Rc::clone(&self.allocation), offset: self.offset + range.start, len })
+        Ok(RawBuffer { offset: self.offset + range.start, len, ..self.clone() })
     }
 
     /// All its bytes.
@@ -173,7 +180,7 @@ impl RawBuffer {
 
     /// This view of a launch's buffer number `buffer`.
     pub(super) fn as_view(&self, buffer: usize) -> View {
-        View { buffer, offset: self.offset as u32, len: self.len as u32 }
+        View { buffer, offset: self.offset as u32, len: self.len as u32, keeps_layout: self.keeps_layout }
     }
 }
 

@@ -44,6 +44,8 @@ pub struct View {
     pub buffer: usize,
     pub offset: u32,
     pub len: u32,
+    /// Whether to read the buffer as it is laid out, even where another layout would be quicker.
+    pub keeps_layout: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -92,8 +92,9 @@ impl Body<'_> {
         name
     }
 
+    /// If a read changed a buffer's layout, the operators before it would need new shaders in the next frame.
     fn pointer(&mut self, ty: Type, buffer: &RawBuffer) -> String {
-        self.unit.parameter(pointer_to(ty.name), Passed::Buffer(buffer.clone()))
+        self.unit.parameter(pointer_to(ty.name), Passed::Buffer(buffer.clone().keeping_layout()))
     }
 
     /// A value goes in as floats, whatever its type: the first few values of an integer would each get a shader.

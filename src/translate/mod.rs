@@ -88,7 +88,8 @@ fn translate(
 
 /// The plan that copies buffer 0, in one layout, to buffer 1 in another. It has no arguments.
 pub fn relayout(from: Layout, to: Layout, profile: &Profile) -> Result<Plan, Diagnostic> {
-    let arguments = [Argument { bytes: &[], view: Some(View { buffer: 0, offset: 0, len: from.bytes }) }];
+    let view = View { buffer: 0, offset: 0, len: from.bytes, keeps_layout: true };
+    let arguments = [Argument { bytes: &[], view: Some(view) }];
     let buffers =
         [from, to].map(|layout| BufferState { bytes: layout.bytes, layout: Some(layout), shape_row_bytes: None });
     let range = NdRange { dimensions: 1, size: [1; 3], offset: [0; 3], local: None };

@@ -84,7 +84,8 @@ impl Layouts {
             match space {
                 Space::Buffer(buffer) if self.buffers[buffer].is_some() => {}
                 Space::Buffer(buffer) => {
-                    self.buffers[buffer] = Some(input_layout(context.launch.buffers[buffer], &reads, context.profile))
+                    let best = || input_layout(context.launch.buffers[buffer], &reads, context.profile);
+                    self.buffers[buffer] = Some(kept_layout(buffer, &reads, context).unwrap_or_else(best));
                 }
                 Space::Table(table) => {
                     let state = BufferState { bytes: self.tables[table].bytes, layout: None, shape_row_bytes: None };
@@ -185,6 +186,15 @@ fn steps_per_item(stream: &Stream, context: &Context) -> Vec<(BufferState, u64)>
         Some((context.launch.buffers[buffer], step.unsigned_abs()))
     };
     loads(stream).into_iter().filter_map(step).collect()
+}
+
+/// The layout that a buffer has, if an argument asks to keep it. A GPU with short floats may be unable to address it.
+fn kept_layout(buffer: usize, reads: &[Address], Context { launch, profile, .. }: &Context) -> Option<Layout> {
+    let mut views = launch.arguments.iter().filter_map(|argument| argument.view);
+    let is_kept = profile.precision == Precision::Fp32 && views.any(|view| view.buffer == buffer && view.keeps_layout);
+    launch.buffers[buffer]
+        .layout
+        .filter(|layout| is_kept && reads.iter().all(|read| layout.row_bytes % read.width == 0))
 }
 
 fn input_layout(state: BufferState, reads: &[Address], profile: &Profile) -> Layout {

@@ -28,6 +28,19 @@ fn a_chain_is_one_draw_and_joins_a_reduction() -> Result<()> {
 }
 
 #[test]
+fn operators_along_different_axes_leave_a_buffer_as_it_is_laid_out() -> Result<()> {
+    for device in drivers() {
+        let matrix = Stream::over(&device.upload_2d(&[1; 333 * 20], 333, 20)?)?;
+        let frame = || {
+            Ok((matrix.reduce_rows(0, "x + y")?, matrix.reduce_columns(0, "x + y")?, matrix.inclusive_scan("x + y")?))
+        };
+        let (first, compiles) = (draws(&device, frame)?, device.statistics().shader_compiles);
+        assert_eq!((draws(&device, frame)?, device.statistics().shader_compiles), (first, compiles));
+    }
+    Ok(())
+}
+
+#[test]
 fn frames_after_the_first_compile_and_allocate_nothing() -> Result<()> {
     const LEN: usize = 100;
     for device in drivers() {
