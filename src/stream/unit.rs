@@ -105,7 +105,10 @@ impl Unit {
         let Some(entry) = entry else {
             return format!("{prototype} {{ return\n{};}}\n", self.include(file, format!("{text};")));
         };
-        let Names { macros, symbols } = Names::of(text);
+        // A brace that is left open would otherwise be reported in whatever code comes next.
+        let text = format!("{text}\nvoid end_of_source(void) {{}} // Every bracket must be closed before this line.");
+        let Names { macros, mut symbols } = Names::of(&text);
+        symbols.insert("end_of_source", true);
         if symbols.get(entry.as_str()) != Some(&true) {
             return format!("#error {file:?} has no function `{}`\n", entry.escape_debug());
         }

@@ -43,6 +43,7 @@ fn errors_are_at_the_users_line() -> Result<()> {
     let in_file = |source: &str| stream.map::<f32>(Function::named("f", source).in_file("f.cl"))?.to_vec();
     for (source, line, words) in [
         ("float f(float x) {\n\n return x + nothing;\n}", 3, "`nothing`"),
+        ("float f(float x) { return x;", 2, "must be closed"),
         ("\nfloat f(int x) { return x; }", 2, "float x)"),
         ("float f(float x) {\n return (double)x * 0.1;\n}", 2, "double"),
     ] {
