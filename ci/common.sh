@@ -41,6 +41,14 @@ install_references() {
     install_packages ocl-icd-libopencl1 pocl-opencl-icd glslang-tools
 }
 
+# PyOpenCL for the benchmark, and the linters for the script that calls it.
+python=$target/python/bin/python
+install_python() {
+    install_packages python3-venv
+    [[ -x $python ]] || /usr/bin/python3 -m venv "$target/python"
+    "$python" -m pip --quiet --disable-pip-version-check install -r benches/streams/requirements.txt
+}
+
 # Reruns of the integration tests on other drivers share one set of PoCL's answers.
 export FRAGCL_TEST_ANSWERS=${FRAGCL_TEST_ANSWERS:-$target/pocl-answers}
 
