@@ -94,6 +94,11 @@ impl Sources {
         Some(&self.file(file)?.name)
     }
 
+    /// Every file's name.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.name.as_str())
+    }
+
     /// The source text under a span.
     pub fn text(&self, span: Span) -> Option<&str> {
         self.file(span.file)?.text.get(span.bytes())
@@ -246,6 +251,12 @@ impl Diagnostics {
     /// Whether there is nothing to report.
     pub fn is_empty(&self) -> bool {
         self.reports.is_empty()
+    }
+}
+
+impl FromIterator<Diagnostics> for Diagnostics {
+    fn from_iter<Logs: IntoIterator<Item = Diagnostics>>(logs: Logs) -> Diagnostics {
+        Diagnostics { reports: logs.into_iter().flat_map(|log| log.reports).collect() }
     }
 }
 

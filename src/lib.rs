@@ -22,6 +22,7 @@
 //! error at its line. Start at [`Program`] and [`Device`].
 
 mod api;
+pub mod build;
 pub mod check;
 pub mod diagnostic;
 mod exec;
@@ -33,18 +34,23 @@ pub mod profile;
 pub mod stream;
 pub mod translate;
 
-pub use {bytemuck, half};
+pub use {bytemuck, glow, half};
 
 pub use crate::api::{
     AddressMode, Argument, Arguments, Buffer, ChannelOrder, ChannelType, Device, DeviceOptions, Error, Filter, Image,
-    ImageFormat, Kernel, Program, Range, RawBuffer, Result, Sampler,
+    ImageFormat, Kernel, PendingRead, Program, Range, RawBuffer, Result, Sampler,
 };
 pub use crate::check::Level;
 pub use crate::diagnostic::{Diagnostics, Location, Report, Severity};
 pub use crate::exec::{Shader, Statistics};
 pub use crate::front::binary::BinaryError;
 pub use crate::front::{Options as BuildOptions, OptionsError};
-pub use crate::gl::{DeviceInfo, Fault, Interceptor};
+#[cfg(feature = "window")]
+pub use crate::gl::WindowContext;
+pub use crate::gl::{
+    CurrentContext, DeviceInfo, DmaBuf, DmaBufPlane, EglImage, Fault, GlTexture, ImportedTexture, Interceptor,
+    YuvEncoding,
+};
 pub use crate::ir::{AddressSpace, Arithmetic, DataType, Param, ParamKind, Scalar};
 pub use crate::plan::{Cost, MAX_BUFFER_BYTES};
 pub use crate::profile::{Architecture, Dialect, Loops, Precision, Profile};

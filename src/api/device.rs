@@ -2,6 +2,7 @@
 
 use std::cell::{RefCell, RefMut};
 use std::fmt;
+use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
@@ -27,6 +28,8 @@ pub struct Device(Rc<Shared>);
 struct Shared {
     info: DeviceInfo,
     profile: Profile,
+    /// `None` for the reference device.
+    context: Option<Rc<gl::Context>>,
     executor: RefCell<Executor>,
     /// The `Weak` keeps a kernel's address from being given to another while it is a key.
     planners: RefCell<FxHashMap<*const Accepted, (Weak<Accepted>, Planner)>>,
@@ -56,7 +59,8 @@ impl Device {
         contexts.into_iter().map(|context| Device::on(context, named.as_ref(), options)).collect()
     }
 
-    fn on(context: Rc<gl::Context>, named: Option<&Profile>, options: &DeviceOptions) -> Result<Device> {
+    pub(super) fn on(context: Rc<gl::Context>, named: Option<&Profile>, options: &DeviceOptions) -> Result<Device> {
+        let _visit = context.visit();
         let native = gl::native_profile(&context, !options.trust_driver)?;
         let native = Profile { reduced_precision: options.reduced_precision, ..native };
         let profile = named.map_or(native.clone(), |named| named.narrowed_to(&native));
@@ -68,8 +72,13 @@ impl Device {
             if info.is_software { ", in software" } else { "" }
         );
         log::debug!("{profile:?}");
-        let backend = Box::new(GlBackend::new(context, profile.dialect));
-        Ok(Device::over(Executor::new(backend, profile.clone(), !options.trust_driver), info, profile))
+        let backend = Box::new(GlBackend::new(Rc::clone(&context), profile.dialect));
+        Ok(Device::over(
+            Executor::new(backend, profile.clone(), !options.trust_driver),
+            Some(Rc::clone(&context)),
+            info,
+            profile,
+        ))
     }
 
     /// A device with no GPU and no driver. It makes the plans that a GPU with this profile would get, and runs them
@@ -80,11 +89,17 @@ impl Device {
         let (renderer, vendor, version) = ("interpreter".into(), "fragcl".into(), env!("CARGO_PKG_VERSION").into());
         let backend = Box::new(ReferenceBackend::new(profile.dialect, arithmetic));
         let info = DeviceInfo { renderer, vendor, version, is_software: true };
-        Device::over(Executor::new(backend, profile.clone(), false), info, profile)
+        Device::over(Executor::new(backend, profile.clone(), false), None, info, profile)
     }
 
-    fn over(executor: Executor, info: DeviceInfo, profile: Profile) -> Device {
-        Device(Rc::new(Shared { info, profile, executor: RefCell::new(executor), planners: RefCell::default() }))
+    fn over(executor: Executor, context: Option<Rc<gl::Context>>, info: DeviceInfo, profile: Profile) -> Device {
+        Device(Rc::new(Shared {
+            info,
+            profile,
+            context,
+            executor: RefCell::new(executor),
+            planners: RefCell::default(),
+        }))
     }
 
     /// The driver's names, and whether it is software.
@@ -166,8 +181,32 @@ impl Device {
         })
     }
 
-    pub(super) fn executor(&self) -> RefMut<'_, Executor> {
-        self.0.executor.borrow_mut()
+    pub(super) fn context(&self) -> Option<&Rc<gl::Context>> {
+        self.0.context.as_ref()
+    }
+
+    pub(super) fn executor(&self) -> impl DerefMut<Target = Executor> {
+        Visiting { executor: self.0.executor.borrow_mut(), _visit: self.context().map(|context| context.visit()) }
+    }
+}
+
+/// The executor, on a visit to its context.
+struct Visiting<'a> {
+    executor: RefMut<'a, Executor>,
+    _visit: Option<gl::Visit<'a>>,
+}
+
+impl Deref for Visiting<'_> {
+    type Target = Executor;
+
+    fn deref(&self) -> &Executor {
+        &self.executor
+    }
+}
+
+impl DerefMut for Visiting<'_> {
+    fn deref_mut(&mut self) -> &mut Executor {
+        &mut self.executor
     }
 }
 

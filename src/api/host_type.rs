@@ -80,7 +80,12 @@ impl HostType {
 }
 
 fn in_rust(data_type: &DataType) -> String {
-    let Some((scalar, _)) = data_type.components else { return format!("a {}-byte type", data_type.size) };
+    rust_type(data_type, "").map_or_else(|| format!("a {}-byte type", data_type.size), |name| format!("`{name}`"))
+}
+
+/// The Rust type of a scalar or vector. `half_path` is what goes before `f16`.
+pub fn rust_type(data_type: &DataType, half_path: &str) -> Option<String> {
+    let (scalar, _) = data_type.components?;
     let name = match scalar {
         Scalar::Char => "i8",
         Scalar::Uchar => "u8",
@@ -90,11 +95,11 @@ fn in_rust(data_type: &DataType) -> String {
         Scalar::Uint => "u32",
         Scalar::Long => "i64",
         Scalar::Ulong => "u64",
-        Scalar::Half => "f16",
+        Scalar::Half => &format!("{half_path}f16"),
         Scalar::Float => "f32",
     };
-    match data_type.size / scalar.size() {
-        1 => format!("`{name}`"),
-        slots => format!("`[{name}; {slots}]`"),
-    }
+    Some(match data_type.size / scalar.size() {
+        1 => name.into(),
+        slots => format!("[{name}; {slots}]"),
+    })
 }

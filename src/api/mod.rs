@@ -2,12 +2,15 @@
 
 mod argument;
 mod buffer;
+mod copy;
 mod device;
+mod embed;
 mod error;
 mod host_type;
 mod image;
 mod image_format;
 mod options;
+mod pending_read;
 mod program;
 mod range;
 mod raw_buffer;
@@ -16,9 +19,11 @@ pub use argument::{Argument, Arguments};
 pub use buffer::Buffer;
 pub use device::Device;
 pub use error::{Error, Result};
+pub(crate) use host_type::rust_type;
 pub use image::Image;
 pub use image_format::{AddressMode, ChannelOrder, ChannelType, Filter, ImageFormat, Sampler};
 pub use options::DeviceOptions;
+pub use pending_read::PendingRead;
 pub use program::{Kernel, Program};
 pub use range::Range;
 pub use raw_buffer::RawBuffer;

@@ -71,6 +71,11 @@ impl Program {
         }))
     }
 
+    /// The names of the source and its headers, of which some may not be files.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.0.sources.names().map(Path::new)
+    }
+
     /// The compiler's warnings.
     pub fn warnings(&self) -> &Diagnostics {
         &self.0.warnings

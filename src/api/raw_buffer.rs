@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use bytemuck::Pod;
 
-use super::{Device, Error, Result};
+use super::{Device, Error, Result, copy};
 use crate::exec::Storage;
 use crate::plan::{MAX_BUFFER_BYTES, View};
 
@@ -156,8 +156,12 @@ impl RawBuffer {
     pub fn copy_from(&self, start: usize, source: &RawBuffer, range: impl RangeBounds<usize>) -> Result<()> {
         let range = source.locate(range)?;
         let target = self.view(start, range.len())?;
+        let part = source.view(range.start - source.offset, range.len())?;
         if self.device() != source.device() {
-            return target.write(0, &source.view(range.start - source.offset, range.len())?.to_vec()?);
+            return target.write(0, &part.to_vec()?);
+        }
+        if copy::by_kernel(&part, &target)? {
+            return Ok(());
         }
         let other = (!self.shares_bytes_with(source)).then(|| source.storage());
         let copied = self.device().executor().copy(other.as_deref(), range, &mut self.storage(), target.offset);
@@ -171,6 +175,10 @@ impl RawBuffer {
 
     pub(super) fn storage(&self) -> RefMut<'_, Storage> {
         self.allocation.storage.borrow_mut()
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        self.len == self.storage().state().bytes as usize
     }
 
     /// Whether both are views of one buffer, overlapping or not.

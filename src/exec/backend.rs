@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::gl::{self, Fault};
+use super::transfer::Tiles;
+use crate::gl::{self, Destination, Fault, GlTexture};
 use crate::plan::{Pass, Rect};
 use crate::profile::Dialect;
 
@@ -42,6 +43,21 @@ pub trait Backend {
     /// Fails if drawing the job would do nothing. It leaves the job's targets alone.
     fn prove(&mut self, job: Job<'_>) -> Result<(), Fault>;
     fn finish(&mut self) -> Result<(), Fault>;
+
+    /// Gets a texture moving towards the host. It must not change until `drop_prefetched`.
+    fn prefetch(&mut self, _id: TextureId, _size: [u32; 2]) -> Result<(), Fault> {
+        Ok(())
+    }
+    fn drop_prefetched(&mut self, _id: TextureId) {}
+
+    /// Fills tiles that have a row for each row of a texture.
+    fn import(&mut self, _source: GlTexture, _tiles: &Tiles) -> Result<(), Fault> {
+        Err(Fault::without_context())
+    }
+    /// Draws tiles whose rows are those of a picture.
+    fn export(&mut self, _tiles: &Tiles, _destination: Destination) -> Result<(), Fault> {
+        Err(Fault::without_context())
+    }
 }
 
 pub struct GlBackend {
@@ -49,12 +65,21 @@ pub struct GlBackend {
     dialect: Dialect,
     textures: FxHashMap<TextureId, gl::Texture>,
     programs: FxHashMap<ProgramId, gl::Program>,
+    prefetched: FxHashMap<TextureId, gl::PackBuffer>,
+    pixels: gl::PixelMover,
 }
 
 impl GlBackend {
     pub fn new(context: Rc<gl::Context>, dialect: Dialect) -> Self {
-        GlBackend { context, dialect, textures: FxHashMap::default(), programs: FxHashMap::default() }
+        let (textures, programs, prefetched) = Default::default();
+        let pixels = gl::PixelMover::new(Rc::clone(&context), dialect);
+        GlBackend { context, dialect, textures, programs, prefetched, pixels }
     }
+}
+
+fn picture<'a>(textures: &'a FxHashMap<TextureId, gl::Texture>, tiles: &Tiles) -> Vec<gl::Tile<'a>> {
+    let tile = |(index, id)| gl::Tile { texture: &textures[&id], rows: tiles.layout.rows_of(index) };
+    (0..).zip(tiles.textures.iter().map(|texture| texture.id)).map(tile).collect()
 }
 
 impl Backend for GlBackend {
@@ -72,7 +97,10 @@ impl Backend for GlBackend {
     }
 
     fn read(&mut self, id: TextureId, rect: Rect, bytes: &mut [u8]) -> Result<(), Fault> {
-        self.textures[&id].read(rect, bytes)
+        match self.prefetched.get(&id) {
+            Some(copy) => copy.read(rect, bytes),
+            None => self.textures[&id].read(rect, bytes),
+        }
     }
 
     fn clear(&mut self, id: TextureId, rect: Rect) -> Result<(), Fault> {
@@ -124,5 +152,26 @@ impl Backend for GlBackend {
 
     fn finish(&mut self) -> Result<(), Fault> {
         self.context.finish()
+    }
+
+    /// OpenGL ES 2.0 cannot start a read. The best it can do is to have the texture finished by the time of one.
+    fn prefetch(&mut self, id: TextureId, size: [u32; 2]) -> Result<(), Fault> {
+        if self.dialect == Dialect::Es300 {
+            self.prefetched.insert(id, gl::PackBuffer::start(&self.textures[&id], size)?);
+        }
+        self.context.flush()
+    }
+
+    fn drop_prefetched(&mut self, id: TextureId) {
+        self.prefetched.remove(&id);
+    }
+
+    fn import(&mut self, source: GlTexture, tiles: &Tiles) -> Result<(), Fault> {
+        self.pixels.import(source, &picture(&self.textures, tiles))
+    }
+
+    fn export(&mut self, tiles: &Tiles, destination: Destination) -> Result<(), Fault> {
+        let size = [tiles.layout.row_bytes / 4, tiles.layout.rows()];
+        self.pixels.export(&picture(&self.textures, tiles), size, destination)
     }
 }

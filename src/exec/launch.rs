@@ -138,7 +138,7 @@ impl Executor {
     }
 
     /// Gives a buffer the layout of its binding. If that is without its contents, they are returned.
-    fn bind(&mut self, storage: &mut Storage, binding: Binding) -> Result<Option<Contents>, Failure> {
+    pub(super) fn bind(&mut self, storage: &mut Storage, binding: Binding) -> Result<Option<Contents>, Failure> {
         let Binding { layout, overwritten } = binding;
         let (backend, pool) = (&mut *self.backend, &mut self.pool);
         let tiles = match &storage.contents {

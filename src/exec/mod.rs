@@ -2,6 +2,7 @@
 
 mod backend;
 mod launch;
+mod pixels;
 mod pool;
 mod programs;
 mod reference;

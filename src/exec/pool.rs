@@ -17,7 +17,7 @@ const MOST_TEXTURES: usize = 256;
 #[derive(Debug)]
 pub struct Texture {
     pub id: TextureId,
-    size: [u32; 2],
+    pub size: [u32; 2],
 }
 
 impl Texture {

@@ -4,8 +4,10 @@
 
 use std::ops::Range;
 
+use super::pool::Texture;
 use super::transfer::{BAND_BYTES, Tiles};
 use super::{Executor, Failure};
+use crate::gl::Fault;
 use crate::ir::Width;
 use crate::plan::{BufferState, Layout};
 
@@ -49,7 +51,19 @@ impl Storage {
         if let Contents::Host(bytes) = &self.contents { width.read(bytes, offset) } else { 0 }
     }
 
-    pub(super) fn state(&self) -> BufferState {
+    /// Whether its bytes are on the GPU.
+    pub fn is_resident(&self) -> bool {
+        self.layout().is_some()
+    }
+
+    fn textures(&self) -> &[Texture] {
+        match &self.contents {
+            Contents::Resident(tiles) => &tiles.textures,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn state(&self) -> BufferState {
         BufferState { bytes: self.len as u32, layout: self.layout(), shape_row_bytes: self.shape_row_bytes }
     }
 }
@@ -82,6 +96,15 @@ impl Executor {
             Contents::Lost => return Err(Failure::Lost),
         }
         Ok(())
+    }
+
+    /// Gets a buffer moving towards the host. It must not change until `drop_prefetched`.
+    pub fn prefetch(&mut self, storage: &Storage) -> Result<(), Fault> {
+        storage.textures().iter().try_for_each(|texture| self.backend.prefetch(texture.id, texture.size))
+    }
+
+    pub fn drop_prefetched(&mut self, storage: &Storage) {
+        storage.textures().iter().for_each(|texture| self.backend.drop_prefetched(texture.id));
     }
 
     pub(super) fn read_to_vec(&mut self, storage: &Storage, range: Range<usize>) -> Result<Vec<u8>, Failure> {

@@ -1,15 +1,14 @@
 //! A context, what is known of its state, and its errors.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::CStr;
 use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::headless::Headless;
-use super::loader::{self, Functions};
+use super::loader::Functions;
+use super::platform::Platform;
 use super::state::State;
-use super::{Fault, Interceptor, NATIVE};
+use super::{Fault, NATIVE};
 use crate::profile::{Dialect, Profile};
 
 /// What a driver says of itself.
@@ -29,33 +28,47 @@ pub struct DeviceInfo {
 const SOFTWARE_RENDERERS: [&str; 5] = ["llvmpipe", "softpipe", "swiftshader", "lavapipe", "software rasterizer"];
 
 /// An OpenGL ES context. Each call makes it current first, so a thread may have several.
+///
+/// In a context that the application shares, the first call sets its state aside, and the end of a [`Visit`] restores it.
 pub struct Context {
-    functions: Functions,
+    pub(super) functions: Functions,
     info: DeviceInfo,
     pub(super) state: RefCell<State>,
     is_lost: Cell<bool>,
-    headless: Headless,
+    platform: Box<dyn Platform>,
+}
+
+/// Gives the context back to the application when it is dropped.
+pub struct Visit<'a>(&'a Context);
+
+impl Drop for Visit<'_> {
+    fn drop(&mut self) {
+        // SAFETY: state is set aside only once the context is current, and nothing within a visit changes that.
+        unsafe { self.0.state.borrow_mut().give_back(&self.0.functions) };
+    }
 }
 
 impl Context {
-    pub(super) fn new(headless: Headless, interceptor: Option<&Interceptor>) -> Result<Rc<Self>, Fault> {
-        let find = |name: &CStr| {
-            let address = headless.function(name);
-            interceptor.map_or(address, |interceptor| interceptor.replace(name, address))
-        };
-        headless.make_current().map_err(|_| Fault::ContextLost)?;
-        // SAFETY: the context is current, and the addresses are its own or those that the interceptor vouches for.
-        let functions = unsafe { loader::load(&find) }.ok_or(Fault::ContextLost)?;
+    /// The platform's context is current, and `functions` are its own.
+    pub(super) fn new(platform: Box<dyn Platform>, functions: Functions) -> Result<Rc<Self>, Fault> {
+        if platform.is_shared() && functions.vertices.is_none() {
+            let advice = "this context has no vertex array objects, so it needs `CurrentContext::from_loader`";
+            return Err(Fault::Embedding(advice.into()));
+        }
         // SAFETY: the context is current and gave its version, so it has the other two strings.
         let [renderer, vendor, version] = [glow::RENDERER, glow::VENDOR, glow::VERSION]
             .map(|name| unsafe { functions.gl.get_parameter_string(name) });
         let is_software = SOFTWARE_RENDERERS.iter().any(|name| renderer.to_lowercase().contains(name));
-        // SAFETY: the context is current, and nothing else has used it.
-        let state = RefCell::new(unsafe { State::set_up(&functions.gl) }?);
         let info = DeviceInfo { renderer, vendor, version, is_software };
-        let context = Self { functions, info, state, is_lost: Cell::new(false), headless };
-        context.check()?;
+        let context = Self { functions, info, state: RefCell::default(), is_lost: Cell::new(false), platform };
+        let visit = context.visit();
+        context.current().and_then(|_| context.check())?;
+        drop(visit);
         Ok(Rc::new(context))
+    }
+
+    pub fn visit(&self) -> Visit<'_> {
+        Visit(self)
     }
 
     /// What the driver says of itself.
@@ -79,7 +92,7 @@ impl Context {
             unsafe { gl.get_parameter_i32_slice(name, &mut values) };
             values[0].min(values[1]).unsigned_abs()
         };
-        let outputs_extension = loader::draw_buffers_extension(gl);
+        let outputs_extension = self.functions.outputs_extension;
         let has_outputs = self.is_es3() || outputs_extension.is_some();
         let profile = Profile {
             name: NATIVE,
@@ -102,12 +115,47 @@ impl Context {
         self.check_results()
     }
 
-    /// The context's functions, once it is current.
+    /// Has the GPU start on everything that has been drawn.
+    pub fn flush(&self) -> Result<(), Fault> {
+        // SAFETY: the context is current.
+        self.made_current().map(|gl| unsafe { gl.flush() })
+    }
+
+    /// Runs `draw` with the window as the framebuffer, and shows the result.
+    pub(super) fn draw_frame(&self, size: [u32; 2], draw: impl FnOnce() -> Result<(), Fault>) -> Result<(), Fault> {
+        let gl = self.current()?;
+        self.platform.begin_frame(size)?;
+        // SAFETY: the context is current.
+        let drawn = unsafe {
+            gl.bind_framebuffer(glow::FRAMEBUFFER, None);
+            let drawn = draw();
+            self.state.borrow().bind_framebuffer(gl);
+            drawn
+        };
+        drawn.and_then(|()| self.platform.end_frame())
+    }
+
+    /// The context's functions, once it is current and has fragcl's state.
     pub(super) fn current(&self) -> Result<&glow::Context, Fault> {
-        if self.is_lost.get() || self.headless.make_current().is_err() {
-            return Err(self.lose());
+        let gl = self.made_current()?;
+        if !self.state.borrow().is_in_force() {
+            match self.check() {
+                Err(Fault::ContextLost) => return Err(Fault::ContextLost),
+                Err(earlier) => log::warn!("clearing an error that the application left in its context: {earlier}"),
+                Ok(()) => {}
+            }
+            // SAFETY: the context is current.
+            unsafe { self.state.borrow_mut().take_over(&self.functions, self.platform.is_shared()) }?;
         }
-        Ok(&self.functions.gl)
+        Ok(gl)
+    }
+
+    /// The context's functions, for calls that neither depend on its state nor change it.
+    pub(super) fn made_current(&self) -> Result<&glow::Context, Fault> {
+        match if self.is_lost.get() { Err(Fault::ContextLost) } else { self.platform.make_current() } {
+            Err(Fault::ContextLost) => Err(self.lose()),
+            made => made.map(|()| &**self.functions.gl),
+        }
     }
 
     /// The first error since the last check. The context must be current.
@@ -139,5 +187,17 @@ impl Context {
     fn lose(&self) -> Fault {
         self.is_lost.set(true);
         Fault::ContextLost
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // Any other context takes its objects with it.
+        if self.platform.is_shared()
+            && let Ok(gl) = self.made_current()
+        {
+            // SAFETY: the context is current.
+            unsafe { self.state.take().delete_objects(gl) };
+        }
     }
 }

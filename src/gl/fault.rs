@@ -33,7 +33,19 @@ pub enum Fault {
     /// The driver accepted a shader and then drew nothing with it, or drew with a stand-in.
     #[error("the driver accepted a shader but does not run it; the kernel may be too large for this GPU")]
     DrawSkipped,
+    /// The application's context, in which the device lives, is not the thread's current one.
+    #[error("the application's OpenGL ES context is not current on this thread")]
+    NotCurrent,
+    /// A context, window, texture or frame of the application's cannot be used. The text says why.
+    #[error("{0}")]
+    Embedding(String),
     /// Any other code from `glGetError`.
     #[error("the driver reported OpenGL ES error {0:#06x}")]
     Other(u32),
+}
+
+impl Fault {
+    pub(crate) fn without_context() -> Fault {
+        Fault::Embedding("the reference device has no GL context".into())
+    }
 }

@@ -1,28 +1,43 @@
-//! The OpenGL ES driver: headless contexts, what each can do, and safe wrappers over the few calls that a plan needs.
+//! The OpenGL ES driver: contexts, what each can do, and safe wrappers over the few calls that a plan needs.
 //!
 //! Every wrapper makes its context current, skips state that is already set, and reports the driver's errors.
 
 #![allow(unsafe_code)]
 
+mod application;
 mod context;
 mod display;
+mod egl;
+mod external;
 mod family;
 mod fault;
 mod headless;
 mod loader;
+mod pack_buffer;
+mod pixels;
+mod platform;
 mod probe;
 mod program;
+mod saved;
 mod select;
 mod state;
 mod texture;
+#[cfg(feature = "window")]
+mod window;
 
-pub use context::{Context, DeviceInfo};
+pub use application::CurrentContext;
+pub use context::{Context, DeviceInfo, Visit};
+pub use external::{DmaBuf, DmaBufPlane, EglImage, ImportedTexture, YuvEncoding};
 pub use fault::Fault;
 pub use loader::Interceptor;
+pub use pack_buffer::PackBuffer;
+pub use pixels::{Destination, GlTexture, PixelMover, Tile};
 pub use probe::native_profile;
 pub use program::{Draw, Program};
 pub use select::{open, open_all};
 pub use texture::Texture;
+#[cfg(feature = "window")]
+pub use window::WindowContext;
 
 /// The name of a device's own profile.
 pub const NATIVE: &str = "native";

@@ -88,7 +88,17 @@ impl Program {
         inputs: impl Iterator<Item = &'a Texture>,
         targets: impl ExactSizeIterator<Item = &'a Texture> + Clone,
     ) -> Result<(), Fault> {
-        let gl = self.context.attach(targets)?;
+        self.context.attach(targets)?;
+        self.draw_to_framebuffer(draw, inputs)
+    }
+
+    /// Like `draw`, into whatever the framebuffer is.
+    pub(super) fn draw_to_framebuffer<'a>(
+        &self,
+        draw: Draw<'_>,
+        inputs: impl Iterator<Item = &'a Texture>,
+    ) -> Result<(), Fault> {
+        let gl = self.context.current()?;
         // SAFETY: the context is current, glow passes each slice with its length, and the vertex buffer has a triangle.
         unsafe {
             let state = &mut *self.context.state.borrow_mut();
@@ -139,7 +149,7 @@ unsafe fn attach_shader(gl: &glow::Context, program: glow::Program, stage: u32, 
 
 impl Drop for Program {
     fn drop(&mut self) {
-        if let Ok(gl) = self.context.current() {
+        if let Ok(gl) = self.context.made_current() {
             self.context.state.borrow_mut().forget_program(self.name);
             // SAFETY: the context is current.
             unsafe { gl.delete_program(self.name) };

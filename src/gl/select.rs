@@ -65,5 +65,5 @@ fn open_until(interceptor: Option<&Interceptor>, enough: fn(&Context) -> bool) -
 
 fn open_source(source: &Source, interceptor: Option<&Interceptor>) -> Result<Rc<Context>, String> {
     let headless = Headless::new(source.display()?).map_err(|error| format!("EGL gave no ES 2.0 context ({error})"))?;
-    Context::new(headless, interceptor).map_err(|fault| format!("a context does not work ({fault})"))
+    headless.into_context(interceptor).map_err(|fault| format!("a context does not work ({fault})"))
 }

@@ -5,6 +5,8 @@
 use glow::HasContext;
 
 use super::Fault;
+use super::loader::{Functions, Vertices};
+use super::saved::Saved;
 use crate::plan::Rect;
 
 /// Where the only vertex attribute is bound.
@@ -17,6 +19,10 @@ pub fn gl_rect(Rect { x, y, width, height }: Rect) -> [i32; 4] {
 /// `None` and short lists mean that the binding is not known.
 #[derive(Default)]
 pub struct State {
+    objects: Objects,
+    is_in_force: bool,
+    /// The application's state, while this one has taken its place.
+    saved: Option<Saved>,
     program: Option<glow::Program>,
     viewport: Option<Rect>,
     scissor: Option<Rect>,
@@ -29,28 +35,83 @@ pub struct State {
     draw_buffers: usize,
 }
 
+/// One framebuffer and one triangle serve every draw.
+#[derive(Default)]
+struct Objects {
+    framebuffer: Option<glow::Framebuffer>,
+    corners: Option<glow::Buffer>,
+    /// Only in a context that is shared.
+    vertex_array: Option<glow::VertexArray>,
+}
+
 impl State {
-    /// Sets everything that never changes: one framebuffer, one triangle, and no dithering or row alignment.
-    pub unsafe fn set_up(gl: &glow::Context) -> Result<Self, Fault> {
+    pub fn is_in_force(&self) -> bool {
+        self.is_in_force
+    }
+
+    /// Sets everything that no draw changes, after setting aside the application's state if the context is shared.
+    pub unsafe fn take_over(&mut self, functions: &Functions, is_shared: bool) -> Result<(), Fault> {
         const CORNERS: [f32; 6] = [0.0, 0.0, 2.0, 0.0, 0.0, 2.0];
+        let (gl, objects) = (&**functions.gl, &mut self.objects);
+        let no_room = |_| Fault::OutOfMemory;
         // SAFETY: the context is current, and the attribute reads three vertices from a buffer that holds three.
         unsafe {
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(gl.create_framebuffer().map_err(|_| Fault::OutOfMemory)?));
-            gl.bind_buffer(glow::ARRAY_BUFFER, Some(gl.create_buffer().map_err(|_| Fault::OutOfMemory)?));
-            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(&CORNERS), glow::STATIC_DRAW);
+            self.saved = is_shared.then(|| Saved::take(functions));
+            if is_shared && matches!(functions.vertices, Some(Vertices::ArrayObjects)) {
+                if objects.vertex_array.is_none() {
+                    objects.vertex_array = Some(gl.create_vertex_array().map_err(no_room)?);
+                }
+                gl.bind_vertex_array(objects.vertex_array);
+            }
+            if objects.framebuffer.is_none() {
+                objects.framebuffer = Some(gl.create_framebuffer().map_err(no_room)?);
+                objects.corners = Some(gl.create_buffer().map_err(no_room)?);
+                gl.bind_buffer(glow::ARRAY_BUFFER, objects.corners);
+                gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(&CORNERS), glow::STATIC_DRAW);
+                self.draw_buffers = 1;
+            }
+            gl.bind_buffer(glow::ARRAY_BUFFER, objects.corners);
             gl.vertex_attrib_pointer_f32(CORNER_LOCATION, 2, glow::FLOAT, false, 0, 0);
             gl.enable_vertex_attrib_array(CORNER_LOCATION);
+            self.bind_framebuffer(gl);
             gl.disable(glow::DITHER);
             gl.enable(glow::SCISSOR_TEST);
             gl.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
             gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
         }
-        Ok(Self { draw_buffers: 1, ..Self::default() })
+        self.is_in_force = true;
+        Ok(())
+    }
+
+    /// Restores the application's state, if any was set aside.
+    pub unsafe fn give_back(&mut self, functions: &Functions) {
+        if let Some(saved) = self.saved.take() {
+            self.is_in_force = false;
+            self.forget();
+            // SAFETY: the context is current.
+            unsafe { saved.restore(functions) };
+        }
+    }
+
+    pub unsafe fn delete_objects(self, gl: &glow::Context) {
+        // SAFETY: the context is current.
+        unsafe {
+            self.objects.framebuffer.into_iter().for_each(|framebuffer| gl.delete_framebuffer(framebuffer));
+            self.objects.corners.into_iter().for_each(|buffer| gl.delete_buffer(buffer));
+            self.objects.vertex_array.into_iter().for_each(|array| gl.delete_vertex_array(array));
+        }
+    }
+
+    pub unsafe fn bind_framebuffer(&self, gl: &glow::Context) {
+        // SAFETY: the context is current.
+        unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, self.objects.framebuffer) };
     }
 
     /// Makes the next use of each binding set it again.
     pub fn forget(&mut self) {
-        *self = Self { attached: self.attached, draw_buffers: self.draw_buffers, ..Self::default() };
+        (self.program, self.viewport, self.scissor, self.active_unit) = (None, None, None, None);
+        self.units.clear();
+        self.targets.clear();
     }
 
     /// GL unbinds a texture that is deleted, and may give its name to the next one.
@@ -90,6 +151,18 @@ impl State {
         }
     }
 
+    pub unsafe fn activate(&mut self, gl: &glow::Context, unit: usize) {
+        if self.active_unit.replace(unit) != Some(unit) {
+            // SAFETY: the context is current.
+            unsafe {
+                gl.active_texture(glow::TEXTURE0 + unit as u32);
+                if let Some(saved) = &mut self.saved {
+                    saved.take_unit(gl, unit as u32);
+                }
+            }
+        }
+    }
+
     /// Binds a texture for a shader to sample.
     pub unsafe fn bind(&mut self, gl: &glow::Context, unit: usize, texture: glow::Texture) {
         if self.units.len() <= unit {
@@ -98,9 +171,7 @@ impl State {
         // SAFETY: the context is current.
         unsafe {
             if self.units[unit].replace(texture) != Some(texture) {
-                if self.active_unit.replace(unit) != Some(unit) {
-                    gl.active_texture(glow::TEXTURE0 + unit as u32);
-                }
+                self.activate(gl, unit);
                 gl.bind_texture(glow::TEXTURE_2D, Some(texture));
             }
         }
@@ -110,6 +181,13 @@ impl State {
     pub unsafe fn edit(&mut self, gl: &glow::Context, texture: glow::Texture) {
         // SAFETY: the context is current. With no active unit known no binding is known either, so `bind` sets both.
         unsafe { self.bind(gl, self.active_unit.unwrap_or(0), texture) };
+    }
+
+    /// Lets go of the only attachment, which is not fragcl's to keep.
+    pub unsafe fn detach(&mut self, gl: &glow::Context) {
+        self.targets.clear();
+        // SAFETY: the context is current.
+        unsafe { gl.framebuffer_texture_2d(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, None, 0) };
     }
 
     /// Makes these textures the framebuffer's only attachments.

@@ -11,11 +11,19 @@ use crate::profile::Dialect;
 
 /// A 2D texture that is sampled by nearest texel and can be drawn to.
 pub struct Texture {
-    context: Rc<Context>,
+    pub(super) context: Rc<Context>,
     pub(super) name: glow::Texture,
     /// Decides the format.
-    dialect: Dialect,
+    pub(super) dialect: Dialect,
 }
+
+/// The parameters under which any texture is complete, and gives its texels unfiltered.
+pub const NEAREST_TEXEL: [(u32, u32); 4] = [
+    (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
+    (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
+    (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+    (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+];
 
 /// A dialect's texels as GL's internal format, transfer format and component type.
 fn gl_format(dialect: Dialect) -> (u32, u32, u32) {
@@ -37,12 +45,7 @@ impl Texture {
         // SAFETY: the context is current, and no pixels are passed.
         unsafe {
             context.state.borrow_mut().edit(gl, name);
-            for (parameter, value) in [
-                (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
-                (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
-                (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
-                (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
-            ] {
+            for (parameter, value) in NEAREST_TEXEL {
                 gl.tex_parameter_i32(glow::TEXTURE_2D, parameter, value.cast_signed());
             }
             let none = PixelUnpackData::Slice(None);
@@ -128,7 +131,7 @@ impl Context {
 
 impl Drop for Texture {
     fn drop(&mut self) {
-        if let Ok(gl) = self.context.current() {
+        if let Ok(gl) = self.context.made_current() {
             self.context.state.borrow_mut().forget_texture(self.name);
             // SAFETY: the context is current.
             unsafe { gl.delete_texture(self.name) };

@@ -305,3 +305,26 @@ fn a_closed_pipe_is_not_a_failure() {
     drop(reader);
     assert_eq!(sandbox.exits(0, sandbox.command("check k.cl").stdout(Stdio::from(writer))).1, "");
 }
+
+#[test]
+fn build_saves_a_binary_that_runs_and_a_header_with_the_same_bytes() {
+    let sandbox = Sandbox::new(SAXPY);
+    sandbox.exits(0, &mut sandbox.command("build k.cl -o k.fcl --c-header 2-d.h --profile gles2 --profile gc-nano"));
+    let dump =
+        "#include <stdio.h>\n#include \"2-d.h\"\nint main(void) { fwrite(_2_d_fcl, sizeof _2_d_fcl, 1, stdout); }";
+    sandbox.write("dump.c", dump);
+    sandbox.exits(0, Command::new("cc").args(["-std=c99", "-Werror", "dump.c"]).current_dir(sandbox.0.path()));
+    let binary = fs::read(sandbox.path("k.fcl")).unwrap();
+    assert_eq!(Command::new(sandbox.path("a.out")).output().unwrap().stdout, binary);
+
+    let (_, refusal) = sandbox.exits(1, &mut sandbox.command("build k.cl -o k.fcl --profile mali400"));
+    assert!(refusal.contains("--> k.cl:"), "{refusal}");
+    fs::remove_file(sandbox.path("k.cl")).unwrap();
+    sandbox.write_npy("x.npy", "<f4", "(2,)", &[1.0f32, 2.0]);
+    sandbox.exits(0, &mut sandbox.command("run k.fcl a=2 x=x.npy y=x.npy --out y=y.npy"));
+    assert_eq!(sandbox.read_npy::<f32>("y.npy").1, [3.0, 6.0]);
+
+    sandbox.write("k.fcl", &binary[..40]);
+    let (_, error) = sandbox.exits(1, &mut sandbox.command("check k.fcl"));
+    assert!(error.contains("truncated"), "{error}");
+}

@@ -40,6 +40,9 @@ pub enum Command {
         #[command(flatten)]
         profile: ProfileArgs,
     },
+    /// Check a program's kernels and save it as a binary; needs no GPU
+    #[command(after_help = "Example:\n  fragcl build filters.cl -o filters.fcl --profile gles2 --profile gc-nano")]
+    Build(BuildArgs),
     /// Run a kernel on files
     #[command(after_help = "Example:\n  fragcl run saxpy.cl a=2 x=x.npy y=y.npy --out y=result.npy")]
     Run {
@@ -61,7 +64,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct SourceArgs {
-    /// The OpenCL C source
+    /// The OpenCL C source, or a binary from `fragcl build`
     #[arg(value_name = "FILE.cl")]
     pub file: PathBuf,
     /// Define a macro
@@ -96,8 +99,30 @@ impl SourceArgs {
     }
 
     pub fn kernel(&self, program: &Program, name: &str) -> Result<Kernel> {
-        Ok(program.kernel_at(name, if self.extended { Level::Extended } else { Level::Stream })?)
+        Ok(program.kernel_at(name, self.level())?)
     }
+
+    pub fn level(&self) -> Level {
+        if self.extended { Level::Extended } else { Level::Stream }
+    }
+}
+
+#[derive(Args)]
+pub struct BuildArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    /// Write the binary here
+    #[arg(short, long, value_name = "FILE.fcl", required_unless_present = "c_header")]
+    pub output: Option<PathBuf>,
+    /// Write the same bytes as the C array FILE_fcl, for clCreateProgramWithBinary
+    #[arg(long, value_name = "FILE.h")]
+    pub c_header: Option<PathBuf>,
+    /// A family of GPUs on which every kernel must run; may be repeated [default: gles2]
+    #[arg(long = "profile", value_name = "P")]
+    pub profiles: Vec<String>,
+    /// Accept float arithmetic on a GPU that has less than binary32
+    #[arg(long)]
+    pub reduced_precision: bool,
 }
 
 #[derive(Args)]

@@ -24,6 +24,7 @@ fn main() -> ExitCode {
         Command::Check { source, kernel, profile } => {
             commands::check(&source, kernel.as_deref(), &profile.device_options())
         }
+        Command::Build(args) => commands::build(&args),
         Command::Run { launch, time } => commands::run(&launch, time),
         Command::Emit { launch, dir } => commands::emit(&launch, dir.as_deref()),
     };

@@ -1,10 +1,12 @@
 //! One function for each subcommand.
 
+mod build;
 mod check;
 mod devices;
 mod emit;
 mod run;
 
+pub use self::build::build;
 pub use self::check::check;
 pub use self::devices::devices;
 pub use self::emit::emit;
