@@ -23,6 +23,7 @@ $2 != "ok" { print; failed = 1; next }
     while ((getline line <file) > 0) comment = line
     close(file)
     instructions = measured("alu_groups|instructions|TGSI instructions|inst")
+    if (gpu ~ /^r[34]00$/) instructions -= measured("tex")
     check("instructions", instructions)
     check("registers", measured("gprs|temps|TGSI temps") + int((measured("max-temps") + 3) / 4))
     check("constants", measured("consts") + int((measured("immediates") + 3) / 4))

@@ -42,6 +42,11 @@ impl Precision {
         }
     }
 
+    /// How many texels in a row have centres that are exact.
+    pub(crate) fn longest_side(self) -> u32 {
+        1 << (self.exact_bits() - 1)
+    }
+
     /// Integers of up to this many bits, besides the sign, are exact.
     pub(crate) fn exact_bits(self) -> u32 {
         self.arithmetic().mantissa_bits + 1
@@ -66,10 +71,14 @@ pub enum Architecture {
     Modern,
     /// AMD RV6xx: five operations to an instruction.
     R600,
-    /// Vivante and NV40: one `vec4` operation to an instruction.
+    /// Vivante: one `vec4` operation to an instruction.
     Vec4,
-    /// ATI R300 to R500: a `vec3` operation and a scalar one to an instruction.
+    /// ATI R300 and R400: a `vec3` operation and a scalar one to an instruction, with few swizzles. Fetches are apart.
     R300,
+    /// ATI R500: the same with any swizzle, and with fetches among the instructions.
+    R500,
+    /// NVIDIA NV40: one `vec4` operation to an instruction, and one value to a register.
+    Nv40,
     /// Broadcom VideoCore IV: scalar.
     VideoCore,
     /// Arm Mali-400: a pipeline of `vec4` and scalar units.
@@ -79,7 +88,7 @@ pub enum Architecture {
 impl Architecture {
     /// Whether an operation on four floats costs what one on a single float does.
     pub(crate) fn is_vector(self) -> bool {
-        matches!(self, Architecture::Vec4 | Architecture::R300 | Architecture::Utgard)
+        !matches!(self, Architecture::Modern | Architecture::R600 | Architecture::VideoCore)
     }
 }
 
@@ -110,7 +119,7 @@ pub struct Profile {
     pub outputs_extension: Option<&'static str>,
     /// The `vec4` varyings of a shader.
     pub varyings: u32,
-    /// The `vec4` uniforms of a shader. On [`Architecture::Vec4`] and [`Architecture::R300`], literals count too.
+    /// The `vec4` uniforms of a shader. On Vivante and R300 to R500, literals count too.
     pub uniforms: u32,
     /// Which cost model measures `instructions` and `registers`.
     pub architecture: Architecture,
@@ -132,7 +141,8 @@ pub struct Profile {
 
 impl Profile {
     /// The profiles that [`Profile::named`] knows.
-    pub const NAMES: [&str; 9] = ["gles2", "rv6xx", "gc-nano", "vc4", "mali400", "sgx530", "r300", "r500", "nv40"];
+    pub const NAMES: [&str; 10] =
+        ["gles2", "rv6xx", "gc-nano", "vc4", "mali400", "sgx530", "r300", "r400", "r500", "nv40"];
 
     /// The common ground of OpenGL ES 2.0 with binary32 fragments.
     pub const GLES2: Profile = Profile {
@@ -220,10 +230,11 @@ impl Profile {
                 loops: Loops::Never,
                 ..four_outputs
             },
+            "r400" => Profile { name, instructions: Some(512), registers: Some(64), ..Profile::named("r300")? },
             "r500" => Profile {
                 texture_size: 4096,
                 uniforms: 256,
-                architecture: Architecture::R300,
+                architecture: Architecture::R500,
                 instructions: Some(511),
                 registers: Some(128),
                 loop_cap: Some(255),
@@ -233,6 +244,7 @@ impl Profile {
             "nv40" => Profile {
                 texture_size: 4096,
                 uniforms: 224,
+                architecture: Architecture::Nv40,
                 instructions: Some(2048),
                 registers: Some(47),
                 loop_cap: Some(255),

@@ -6,8 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::transfer::Tiles;
 use crate::gl::{self, Destination, Fault, GlTexture};
+use crate::ir::Arithmetic;
 use crate::plan::{Pass, Rect};
 use crate::profile::Dialect;
+
+/// Mesa's driver for R300 to R500 replaces a shader that is too large with one that draws this.
+const DUMMY_COLOUR: [u8; 4] = [0, 0, 0, 255];
 
 /// Names a texture. The executor chooses it, and never uses it for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +79,23 @@ impl GlBackend {
         let pixels = gl::PixelMover::new(Rc::clone(&context), dialect);
         GlBackend { context, dialect, textures, programs, prefetched, pixels }
     }
+
+    /// Whether the interpreter finds a job's first fragment to be near enough [`DUMMY_COLOUR`].
+    fn may_be_black(&self, Job { pass, uniforms, inputs, .. }: Job<'_>) -> bool {
+        let mut is_black = false;
+        let fetch = |sampler: usize, [x, y]: [u32; 2]| {
+            let mut texel = [0; 4];
+            // A failed read shows again in the launch itself.
+            let _ = self.textures[&inputs[sampler]].read(Rect { x, y, width: 1, height: 1 }, &mut texel);
+            texel.map(u32::from)
+        };
+        let first = Rect { width: 1, height: 1, ..pass.region };
+        pass.interpret(first, Arithmetic::IEEE, uniforms, &fetch, &mut |target, _, texel| {
+            is_black |=
+                target == 0 && texel.iter().zip(DUMMY_COLOUR).all(|(own, dummy)| own.abs_diff(dummy.into()) <= 2);
+        });
+        is_black
+    }
 }
 
 fn picture<'a>(textures: &'a FxHashMap<TextureId, gl::Texture>, tiles: &Tiles) -> Vec<gl::Tile<'a>> {
@@ -132,7 +153,8 @@ impl Backend for GlBackend {
 
     /// Drivers for old GPUs link a shader that is too large, and then skip its draws without an error. This draws the
     /// pass's first fragment over one background, and over another if it comes out the same as the first.
-    fn prove(&mut self, Job { pass, program, uniforms, inputs, targets }: Job<'_>) -> Result<(), Fault> {
+    fn prove(&mut self, job: Job<'_>) -> Result<(), Fault> {
+        let Job { pass, program, uniforms, inputs, targets } = job;
         let (pixel, viewport) = (Rect::of_size([1, 1]), Rect { x: 0, y: 0, ..pass.region });
         let draw = gl::Draw { viewport, scissor: pixel, mappings: &pass.mappings, uniforms };
         let scratch = targets.iter().map(|_| gl::Texture::new(&self.context, self.dialect, [1, 1]));
@@ -143,6 +165,9 @@ impl Backend for GlBackend {
             scratch[0].write(pixel, &texel)?;
             self.programs[&program].draw(draw, inputs.iter().map(|id| &self.textures[id]), scratch.iter())?;
             scratch[0].read(pixel, &mut texel)?;
+            if texel == DUMMY_COLOUR && !self.may_be_black(job) {
+                break;
+            }
             if texel.iter().any(|&byte| byte != background) {
                 return Ok(());
             }

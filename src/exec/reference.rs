@@ -116,6 +116,7 @@ impl Backend for ReferenceBackend {
         self.edit(job.targets, |targets, backend| {
             let inputs: Vec<&Texels> = job.inputs.iter().map(|id| &backend.textures[id]).collect();
             job.pass.interpret(
+                job.pass.region,
                 backend.arithmetic,
                 job.uniforms,
                 &|sampler, position| inputs[sampler].get(position),

@@ -1,5 +1,6 @@
 //! What a renderer's name says about it.
 
+use super::DeviceInfo;
 use crate::profile::Profile;
 
 /// A kind of renderer whose limits are known.
@@ -12,16 +13,27 @@ pub enum Family {
 }
 
 /// Each profile, with the beginnings of words by which Mesa's and the vendors' drivers name its GPUs.
-const OLD_GPUS: [(&str, &[&str]); 8] = [
+const OLD_GPUS: [(&str, &[&str]); 9] = [
     ("rv6xx", &["r600", "rv6", "rv7", "rs780", "rs880"]),
     ("gc-nano", &["vivante"]),
     ("vc4", &["vc4", "videocore iv"]),
     ("mali400", &["mali400", "mali450", "mali-400", "mali-450", "mali-470"]),
     ("sgx530", &["powervr sgx"]),
-    ("r300", &["ati r3", "ati rv3", "ati r4", "ati rv4", "ati rs4", "ati rc4", "ati rs6", "ati rs7"]),
+    ("r300", &["ati r3", "ati rv3", "ati rs4", "ati rc4"]),
+    ("r400", &["ati r4", "ati rv4", "ati rs6", "ati rs7"]),
     ("r500", &["ati r5", "ati rv5"]),
     ("nv40", &["nv4", "nv6"]),
 ];
+
+impl DeviceInfo {
+    /// The named profile that has this GPU's limits, if it is one of the old ones.
+    pub fn family(&self) -> Option<&'static str> {
+        match Family::of(&self.renderer)? {
+            Family::Old(profile) => Some(profile.name),
+            Family::Llvmpipe | Family::Softpipe => None,
+        }
+    }
+}
 
 impl Family {
     pub fn of(renderer: &str) -> Option<Family> {
@@ -55,6 +67,7 @@ mod tests {
             ("Mali-450 MP", Some("mali400")),
             ("PowerVR SGX 530", Some("sgx530")),
             ("ATI RV350", Some("r300")),
+            ("ATI R420", Some("r400")),
             ("ATI R580", Some("r500")),
             ("NV4B", Some("nv40")),
             ("Mali-G52 (Panfrost)", None),

@@ -21,6 +21,19 @@ impl Rect {
         Rect { x: 0, y: 0, width, height }
     }
 
+    /// Rectangles of at most this width and height that cover it.
+    pub fn pieces(self, [across, down]: [u32; 2]) -> impl Iterator<Item = Rect> {
+        let Rect { x, y, width, height } = self;
+        (0..height).step_by(down as usize).flat_map(move |top| {
+            (0..width).step_by(across as usize).map(move |left| Rect {
+                x: x + left,
+                y: y + top,
+                width: across.min(width - left),
+                height: down.min(height - top),
+            })
+        })
+    }
+
     pub fn area(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }

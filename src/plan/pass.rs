@@ -85,21 +85,14 @@ impl Pass {
 
     /// The scissor rectangles that the region is drawn in.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = Rect> {
-        let (Rect { x, y, width, height }, [across, down]) = (self.region, self.piece);
-        (0..height).step_by(down as usize).flat_map(move |top| {
-            (0..width).step_by(across as usize).map(move |left| Rect {
-                x: x + left,
-                y: y + top,
-                width: across.min(width - left),
-                height: down.min(height - top),
-            })
-        })
+        self.region.pieces(self.piece)
     }
 
-    /// Draws without a GPU. `fetch` gives a sampler's texel at a column and row, and `write` takes a target's. A texel
+    /// Draws a part of the region without a GPU. `fetch` gives a sampler's texel at a column and row, and `write` takes a target's. A texel
     /// is its four channels: bytes for RGBA8, words for RGBA32UI.
     pub(crate) fn interpret(
         &self,
+        part: Rect,
         arithmetic: Arithmetic,
         uniforms: &[u32],
         fetch: &dyn Fn(usize, [u32; 2]) -> [u32; 4],
@@ -107,7 +100,7 @@ impl Pass {
     ) {
         let Computation { graph, roots, schedule } = &self.shader;
         let mut interpreter = Interpreter::new(graph, schedule, arithmetic);
-        let Rect { x, y, width, height } = self.region;
+        let Rect { x, y, width, height } = part;
         for position in (y..y + height).flat_map(|row| (x..x + width).map(move |column| [column, row])) {
             interpreter.run(&mut Fragment { pass: self, position, uniforms, fetch });
             for (target, channels) in roots.chunks(4).enumerate() {

@@ -97,6 +97,15 @@ fn devices_lists_the_renderer_and_run_says_when_it_is_software() {
 }
 
 #[test]
+fn selftest_passes_and_says_what_a_narrow_gpu_refuses() {
+    let sandbox = Sandbox::new(SAXPY);
+    let (report, _) = sandbox.succeeds("selftest --profile gc-nano --seconds 0");
+    assert!(report.contains("No check failed") && !report.contains("refused"), "{report}");
+    let (report, _) = sandbox.succeeds("selftest --profile mali400 --seconds 1");
+    assert!(report.contains("refused: this GPU cannot compute with `float`") && report.contains(" ms"), "{report}");
+}
+
+#[test]
 fn only_running_needs_a_driver() {
     let sandbox = Sandbox::new(SAXPY);
     sandbox.write_npy("x.npy", "<f4", "(2,)", &[1.0f32, 2.0]);

@@ -20,11 +20,14 @@ enum Injected {
     FailedDraw,
     FailedRead,
     DroppedDraw,
+    /// What the driver for R300 does with a shader that is too large.
+    DummyShader,
 }
 
 thread_local! {
     /// The fault, and how many calls that it would affect still succeed.
     static INJECTED: Cell<Option<(Injected, u32)>> = const { Cell::new(None) };
+    static DREW_DUMMY: Cell<bool> = const { Cell::new(false) };
     static ERROR_FLAG: Cell<u32> = const { Cell::new(0) };
     static LIVE_OBJECTS: Cell<i32> = const { Cell::new(0) };
 }
@@ -66,7 +69,13 @@ wrappers! {
     c"glTexImage2D"(a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: u32, h: u32, i: *const c_void) -> () =
         |real| if strikes(Injected::OutOfMemory) { ERROR_FLAG.set(OUT_OF_MEMORY) } else { real() };
     c"glReadPixels"(a: i32, b: i32, c: i32, d: i32, e: u32, f: u32, g: *mut c_void) -> () =
-        |real| if strikes(Injected::FailedRead) { ERROR_FLAG.set(OUT_OF_MEMORY) } else { real() };
+        |real| {
+            if strikes(Injected::FailedRead) { ERROR_FLAG.set(OUT_OF_MEMORY) } else { real() }
+            if DREW_DUMMY.take() {
+                // SAFETY: the caller has room for at least one pixel.
+                unsafe { g.cast::<[u8; 4]>().write([0, 0, 0, 255]) };
+            }
+        };
     c"glCheckFramebufferStatus"(a: u32) -> u32 =
         |real| if strikes(Injected::IncompleteFramebuffer) { FRAMEBUFFER_UNSUPPORTED } else { real() };
     c"glCompileShader"(a: u32) -> () = |real| if !strikes(Injected::FailedCompile) { real() };
@@ -75,6 +84,7 @@ wrappers! {
         if strikes(Injected::FailedDraw) {
             ERROR_FLAG.set(INVALID_OPERATION);
         } else if !strikes(Injected::DroppedDraw) {
+            DREW_DUMMY.set(strikes(Injected::DummyShader));
             real();
         }
     };
@@ -204,6 +214,19 @@ fn no_result_is_mistaken_for_a_skipped_draw() {
         device.run(&kernel(fill), 64, (byte, &mut out)).unwrap();
         assert_eq!(out.to_vec().unwrap(), [byte; 64]);
     }
+}
+
+#[test]
+fn a_dummy_shader_is_told_from_one_that_really_draws_black() {
+    let (device, increment) = (wrapped("r500", false), kernel(INCREMENT));
+    let mut data = device.upload(&[1, 2, 3]).unwrap();
+    let outcome = during(Injected::DummyShader, 0, || device.run(&increment, 3, (&mut data,)));
+    assert!(matches!(outcome, Err(Error::Driver(Fault::DrawSkipped))), "{outcome:?}");
+
+    let (device, black) = (wrapped("r500", false), i32::from_le_bytes([0, 0, 0, 255]));
+    let mut data = device.upload(&[black - 1, 2, 3]).unwrap();
+    device.run(&increment, 3, (&mut data,)).unwrap();
+    assert_eq!(data.to_vec().unwrap(), [black, 3, 4]);
 }
 
 #[test]

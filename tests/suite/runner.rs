@@ -111,8 +111,8 @@ fn check_on_fragcl(target: &str, file: &TestFile, answers: &mut Answers) -> Resu
     let device = device::open(target)?;
     let program = device.build(&file.source)?;
     let mut failures = each_case(file, |case| excused(&device, file, check_case(&device, &program, case, answers)));
-    if target == "gles2" {
-        failures.extend(glslang::validate(&device.shaders()).err().map(Failure::of_file));
+    if let "gles2" | "sgx530" = target {
+        failures.extend(glslang::validate(&device.shaders(), target == "sgx530").err().map(Failure::of_file));
     }
     Ok(failures)
 }

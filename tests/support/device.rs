@@ -13,8 +13,11 @@ pub fn open(target: &str) -> Result<Device> {
     let (kind, name) = target.split_once('/').unwrap_or((target, "gles2"));
     if let "interpreter" | "sloppy" = kind {
         let profile = Profile::named(name).ok_or(format!("no profile is called {name}"))?;
-        let is_ideal = kind == "interpreter" && profile.precision == Precision::Fp32;
-        let arithmetic = if is_ideal { Arithmetic::IEEE } else { profile.precision.arithmetic() };
+        let arithmetic = match (kind, profile.precision) {
+            ("sloppy", precision) => precision.arithmetic(),
+            (_, Precision::Fp32) => Arithmetic::IEEE,
+            (_, precision) => Arithmetic { sloppy: false, ..precision.arithmetic() },
+        };
         return Ok(Device::reference(profile, arithmetic));
     }
     let device = Device::with_profile(target)?;

@@ -30,6 +30,14 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Check that this GPU gives right answers, time it, and print a report to paste into a bug
+    Selftest {
+        #[command(flatten)]
+        profile: ProfileArgs,
+        /// About how long the timings take; 0 leaves them out
+        #[arg(long, default_value_t = 45)]
+        seconds: u32,
+    },
     /// Check a program's kernels, and with --profile their size on that GPU; needs no GPU
     Check {
         #[command(flatten)]

@@ -21,6 +21,7 @@ fn main() -> ExitCode {
     env_logger::init();
     let outcome = match Cli::parse().command {
         Command::Devices { json } => commands::devices(json),
+        Command::Selftest { profile, seconds } => commands::selftest(&profile.device_options(), seconds),
         Command::Check { source, kernel, profile } => {
             commands::check(&source, kernel.as_deref(), &profile.device_options())
         }

@@ -13,11 +13,10 @@ pub fn count(shader: &Computation, code: &Code, context: &Context) -> u32 {
     let each = |id| {
         let selects = u32::from(code[id].minds_nan(graph, context.special_values));
         let lanes = code[id].lanes.len() as u32;
-        match architecture {
-            Architecture::Vec4 | Architecture::R300 | Architecture::Utgard => {
-                vector(code[id].kind, lanes, architecture) + selects + constant_moves(graph, code, id, architecture)
-            }
-            _ => lanes * (scalar(code[id].kind, architecture) + selects),
+        if architecture.is_vector() {
+            vector(code[id].kind, lanes, architecture) + selects + constant_moves(graph, code, id, architecture)
+        } else {
+            lanes * (scalar(code[id].kind, architecture) + selects)
         }
     };
     let is_first_variable = |&id: &InstructionId| matches!(graph[code[id].lanes[0]].op, Op::Carried(own, _) if code.variables(own)[0] == id);
@@ -40,7 +39,9 @@ impl Calibration {
             Architecture::Modern => (0, 2, 100),
             Architecture::R600 => (0, 4, 100),
             Architecture::Vec4 => (1, 4, 100),
-            Architecture::R300 => (1, 6, 100),
+            Architecture::R300 => (1, 0, 100),
+            Architecture::R500 => (1, 6, 100),
+            Architecture::Nv40 => (1, 6, 100),
             Architecture::VideoCore => (16, 24, 100),
             Architecture::Utgard => (1, 4, 100),
         };
@@ -49,16 +50,17 @@ impl Calibration {
 }
 
 fn vector(kind: Kind, lanes: u32, architecture: Architecture) -> u32 {
-    let has_floor = architecture != Architecture::R300;
+    let is_ati = matches!(architecture, Architecture::R300 | Architecture::R500);
     match kind {
         Kind::Truth | Kind::Plain(Op::Unary(Unary::FNeg | Unary::FAbs)) => 0,
+        Kind::Plain(Op::Fetch { .. }) if architecture == Architecture::R300 => 0,
         Kind::Variable => 2,
-        Kind::Bytes => 3 + u32::from(!has_floor),
-        Kind::Plain(Op::Unary(Unary::Floor)) => 1 + u32::from(!has_floor),
+        Kind::Bytes => 3 + u32::from(is_ati),
+        Kind::Plain(Op::Unary(Unary::Floor)) => 1 + u32::from(is_ati),
         Kind::Plain(Op::Unary(Unary::Sin | Unary::Cos)) => 8 * lanes,
-        Kind::Plain(Op::Unary(Unary::Sqrt)) if architecture == Architecture::R300 => 2 * lanes,
+        Kind::Plain(Op::Unary(Unary::Sqrt)) if architecture != Architecture::Vec4 => 2 * lanes,
         Kind::Plain(Op::Binary(Binary::FDiv)) => 1 + lanes,
-        Kind::Plain(Op::Binary(op)) if op.is_comparison() && architecture == Architecture::R300 => 2,
+        Kind::Plain(Op::Binary(op)) if op.is_comparison() && is_ati => 2,
         Kind::Plain(Op::Select) if architecture == Architecture::Utgard => 2 * lanes,
         _ if kind.is_transcendental() => lanes,
         _ => 1,
@@ -93,7 +95,11 @@ fn constant_moves(graph: &Graph, code: &Code, id: InstructionId, architecture: A
     uniforms.retain(|source| matches!(source, Source::Uniform(_)));
     let registers = uniforms.len() + distinct.len().div_ceil(4).min(literals.len());
     let is_fetch = matches!(code[id].kind, Kind::Plain(Op::Fetch { .. }));
-    if architecture == Architecture::R300 { 0 } else { registers.saturating_sub(usize::from(!is_fetch)) as u32 }
+    if matches!(architecture, Architecture::R300 | Architecture::R500) {
+        0
+    } else {
+        registers.saturating_sub(usize::from(!is_fetch)) as u32
+    }
 }
 
 /// The moves that put operands together. A result that goes to one gathered operand alone is written straight there.

@@ -13,8 +13,8 @@ pub fn temporaries(shader: &Computation, code: &Code, fetches: u32, architecture
     walk.backwards(None);
     let [vectors, floats] = walk.most.map(|most| most as u32);
     match architecture {
-        Architecture::Vec4 | Architecture::Utgard => vectors + 2,
-        Architecture::R300 => vectors + fetches + 2,
+        Architecture::Vec4 | Architecture::Nv40 | Architecture::Utgard => vectors + 2,
+        Architecture::R300 | Architecture::R500 => vectors + fetches + 2,
         _ => floats.div_ceil(4),
     }
 }
@@ -76,7 +76,7 @@ impl Walk<'_> {
 
 /// Where literals share the uniforms' registers, those of one instruction go in the first that has them or has room.
 pub fn literals(shader: &Computation, code: &Code, architecture: Architecture) -> u32 {
-    if !matches!(architecture, Architecture::Vec4 | Architecture::R300) {
+    if !matches!(architecture, Architecture::Vec4 | Architecture::R300 | Architecture::R500) {
         return 0;
     }
     let bits = |lanes: &[Value]| lanes.iter().filter_map(|&lane| Some(shader.graph.as_const(lane)? as u32)).collect();

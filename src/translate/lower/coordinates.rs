@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Graph, Input, Interval, Linear, LoopId, Node, Op, Range, Rewriter, Rule, Unary, Value};
 use crate::ir::{FloatRange, Schedule};
 use crate::plan::{Rect, Sampled};
-use crate::profile::Profile;
+use crate::profile::{Precision, Profile};
 use crate::translate::Context;
 use crate::translate::split::Fragment;
 
@@ -23,6 +23,11 @@ pub fn address_textures(
     let mut rule = Coordinates {
         fragment,
         profile: context.profile,
+        origin: if context.profile.precision == Precision::Fp16 {
+            [fragment.region.x, fragment.region.y]
+        } else {
+            [0; 2]
+        },
         samplers: vec![],
         varyings: vec![],
         refusal: None,
@@ -44,9 +49,8 @@ pub fn address_textures(
         Some(rewriter.new.input_within(Input::Varying { index, axis }, rewriter.old.range(old)))
     });
     let is_position = |value: Value| matches!(graph[value].op, Op::Input(Input::Varying { index, .. }) if Some(index) == numbers.first().copied().flatten());
-    let limit = 1 << (context.profile.precision.exact_bits() - 1);
-    let too_far =
-        fragment.region.x + fragment.region.width > limit || fragment.region.y + fragment.region.height > limit;
+    let limit = context.profile.precision.longest_side();
+    let too_far = fragment.region.width.max(fragment.region.height) > limit;
     if rule.refusal.is_some() || too_far && graph.values().any(is_position) {
         return Err(Diagnostic::error(
             rule.refusal.unwrap_or(context.span),
@@ -67,8 +71,10 @@ struct Line {
 }
 
 impl Line {
-    /// The centre of the fragment, in texels.
-    const POSITION: Line = Line { factor: 1, offset: 0, steps: 1 };
+    /// The centre of the fragment, in texels from `origin`.
+    fn position(origin: u32) -> Line {
+        Line { factor: 1, offset: -i64::from(origin), steps: 1 }
+    }
 
     /// The value where the position's centre is `centre`.
     fn at(self, centre: f64) -> f64 {
@@ -85,6 +91,8 @@ impl Line {
 struct Coordinates<'a> {
     fragment: &'a Fragment,
     profile: &'a Profile,
+    /// Where positions are counted from.
+    origin: [u32; 2],
     samplers: Vec<Sampled>,
     /// The first is the fragment's position.
     varyings: Vec<[Line; 2]>,
@@ -99,7 +107,7 @@ impl Coordinates<'_> {
     }
 
     fn reserve_position(&mut self) {
-        self.varyings.extend(self.varyings.is_empty().then_some([Line::POSITION; 2]));
+        self.varyings.extend(self.varyings.is_empty().then_some(self.origin.map(Line::position)));
     }
 
     /// A varying with these lines, where `None` is any. `None` if the device has no more.
@@ -108,7 +116,7 @@ impl Coordinates<'_> {
         let serves = |known: &[Line; 2]| (0..2).all(|axis| lines[axis].is_none_or(|line| line == known[axis]));
         let found = self.varyings.iter().skip(1).position(serves).map(|index| index + 1);
         if found.is_none() && self.varyings.len() < self.profile.varyings as usize {
-            self.varyings.push(lines.map(|line| line.unwrap_or(Line::POSITION)));
+            self.varyings.push(lines.map(|line| line.unwrap_or(Line::position(0))));
             return Some(self.varyings.len() as u32 - 1);
         }
         found.map(|index| index as u32)
@@ -169,7 +177,7 @@ impl Coordinates<'_> {
         }
         let centre = self.centre(graph, source);
         let scaled = graph.binary_float(Binary::FMul, centre, (line.at(1.0) - line.at(0.0)) as f32);
-        graph.binary_float(Binary::FAdd, scaled, line.at(0.0) as f32)
+        graph.binary_float(Binary::FAdd, scaled, line.at(self.origin[usize::from(source)].into()) as f32)
     }
 }
 
@@ -181,7 +189,9 @@ impl Rule for Coordinates<'_> {
                 let centre = self.centre(&mut rewriter.new, axis);
                 let whole = rewriter.new.unary(Unary::Floor, centre);
                 let number = rewriter.new.unary(Unary::FloatToInt, whole);
-                rewriter.new.within(number, rewriter.old.signed(old).hi as u32)
+                let origin = self.origin[usize::from(axis)];
+                let counted = rewriter.new.within(number, rewriter.old.signed(old).hi as u32 - origin);
+                rewriter.new.binary_int(Binary::Add, counted, origin)
             }
             _ => rewriter.copy(old),
         }
@@ -205,7 +215,11 @@ impl Rule for Coordinates<'_> {
         let (Rect { x, y, width, height }, graph) = (self.fragment.region, &mut rewriter.new);
         for (axis, first, count) in [(0, x, width), (1, y, height)] {
             let centre = self.centre(graph, axis);
-            let distance = graph.binary_float(Binary::FSub, centre, first as f32 + count as f32 / 2.0);
+            let distance = graph.binary_float(
+                Binary::FSub,
+                centre,
+                (first - self.origin[usize::from(axis)]) as f32 + count as f32 / 2.0,
+            );
             let distance = graph.unary(Unary::FAbs, distance);
             let inside = graph.binary_float(Binary::FLt, distance, count as f32 / 2.0);
             enter = graph.and(enter, inside);

@@ -4,14 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Binary, Graph, Input, Op, Range, Rewriter, Schedule, Type, Value, Variability};
 use crate::plan::Computation;
-use crate::profile::{Loops, Profile};
+use crate::profile::{Dialect, Loops, Profile};
 
 /// Returns the shader, and the computation of its uniforms.
 pub fn hoist_uniforms(graph: &Graph, mut roots: Vec<Value>, profile: &Profile) -> (Computation, Computation) {
     let mut graph = graph.clone();
     let is_uniform = |graph: &Graph, value| graph.variability(value) == Variability::Uniform;
     let schedule = Schedule::until(&graph, roots.iter().copied(), |value| is_uniform(&graph, value));
-    let bounds = if profile.instructions.is_some() && profile.loops == Loops::Any {
+    let bounds = if (profile.instructions.is_some() || profile.dialect == Dialect::Es100) && profile.loops == Loops::Any
+    {
         loop_conditions(&graph, &schedule)
     } else {
         Default::default()

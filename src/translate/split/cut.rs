@@ -15,7 +15,7 @@ use crate::translate::cost;
 const MAX_STORED: usize = 1 << 22;
 
 impl Splitter<'_> {
-    /// Draws one value of the fragment into a temporary. `None` if no value is worth it, or fits.
+    /// Draws one value of the fragment into a temporary, with as many of its twins as fit. `None` if no value is worth it, or fits.
     pub(super) fn cut(
         &mut self,
         fragment: &Fragment,
@@ -27,20 +27,28 @@ impl Splitter<'_> {
         let total = cost::weight_of(&fragment.graph, &fragment.channels, self.context.profile.dialect);
         let scaled = |weight: u32, need: u32, have: u32| (u64::from(weight) * u64::from(have) / u64::from(need)) as u32;
         let mut budget = if limit == "samplers" { total } else { scaled(total, need, have).max(total.min(have)) };
-        while let Some((value, weight)) = choose(fragment, budget, self.context.profile) {
-            let spill = self.spill(fragment, &[value]);
-            let writer = spill.writer(fragment, &[value]);
-            match self.single(&writer)? {
-                Ok(lowered) => {
+        while let Some((mut values, weight)) = choose(fragment, budget, self.context.profile) {
+            loop {
+                let spill = self.spill(fragment, &values);
+                let writer = spill.writer(fragment, &values);
+                let has_outputs = spill.surfaces.len() <= self.context.profile.outputs as usize;
+                let outcome = has_outputs.then(|| self.single(&writer)).transpose()?;
+                if let Some(Ok(lowered)) = outcome {
                     steps.push(self.draw(&writer, lowered)?);
-                    return Ok(Some((spill, vec![value])));
+                    return Ok(Some((spill, values)));
                 }
-                Err(Obstacle::Size { need, have, .. }) => {
-                    budget = scaled(weight, need, have).max(weight / 2).min(weight - 1)
+                self.free.extend(spill.surfaces);
+                if values.len() == 1 {
+                    budget = match outcome {
+                        Some(Err(Obstacle::Size { need, have, .. })) => {
+                            scaled(weight, need, have).max(weight / 2).min(weight - 1)
+                        }
+                        _ => 0,
+                    };
+                    break;
                 }
-                Err(Obstacle::Loops) => budget = 0,
+                values.truncate(values.len().div_ceil(2));
             }
-            self.free.extend(spill.surfaces);
         }
         Ok(None)
     }
@@ -55,13 +63,14 @@ fn reading(ty: Type, dialect: Dialect) -> u32 {
     }
 }
 
-/// The best value whose cone has no loop and weighs at most `budget`, with that weight.
-fn choose(fragment: &Fragment, budget: u32, profile: &Profile) -> Option<(Value, u32)> {
+/// The best value whose cone has no loop and weighs at most `budget`, then its *twins*, and that weight. A twin has
+/// the same operation and weight, so it is probably the same value for another lane.
+fn choose(fragment: &Fragment, budget: u32, profile: &Profile) -> Option<(Vec<Value>, u32)> {
     let (graph, schedule) = (&fragment.graph, fragment.schedule());
     let weights: Vec<u32> = graph.values().map(|value| cost::weight(graph, value, profile.dialect)).collect();
     let uses = schedule.use_counts(graph, &fragment.channels);
     let mut cones: Vec<Option<Vec<Value>>> = vec![None; graph.len()];
-    let (mut stored, mut best, mut dying) = (0, None, vec![0; graph.len()]);
+    let (mut stored, mut candidates, mut dying) = (0, vec![], vec![0; graph.len()]);
     for value in schedule.values(graph).filter(|&value| graph.scope(value).is_none()) {
         let Some(cone) = cone(graph, value, &cones) else { continue };
         let (weight, samplers) = (cone.iter().map(|part| weights[part.index()]).sum::<u32>(), samplers(graph, &cone));
@@ -73,7 +82,7 @@ fn choose(fragment: &Fragment, budget: u32, profile: &Profile) -> Option<(Value,
             let freed: u32 =
                 only_needed_by(graph, value, &cone, &uses, &mut dying).map(|part| weights[part.index()]).sum();
             let score = i64::from(3 * freed + weight) - i64::from(4 * reading(ty, profile.dialect));
-            best = best.max(Some((score, value, weight)));
+            candidates.push((score, value, weight));
         }
         stored += cone.len();
         cones[value.index()] = Some(cone);
@@ -81,7 +90,12 @@ fn choose(fragment: &Fragment, budget: u32, profile: &Profile) -> Option<(Value,
             break;
         }
     }
-    best.map(|(_, value, weight)| (value, weight))
+    let &(_, best, weight) = candidates.iter().max()?;
+    let is_twin = |&&(_, value, own): &&(i64, Value, u32)| {
+        value != best && own == weight && graph[value].op == graph[best].op && graph.ty(value) == graph.ty(best)
+    };
+    let twins = candidates.iter().rev().filter(is_twin).map(|&(_, value, _)| value);
+    Some(([best].into_iter().chain(twins).take(4 * profile.outputs as usize).collect(), weight))
 }
 
 /// The varying values that a value needs, itself included, in order. `None` if an operand has no cone.

@@ -10,6 +10,8 @@ mod iterations;
 mod refine;
 mod spill;
 
+use rustc_hash::FxHashSet;
+
 use super::glsl::Literals;
 use super::lower::{Lowered, lower};
 use super::place::Surfaces;
@@ -57,6 +59,23 @@ impl Fragment {
         sampled.sort_unstable();
         sampled.dedup();
         sampled
+    }
+
+    /// How many different pairs of coordinates it fetches at.
+    fn places(&self) -> u32 {
+        let nodes = self.schedule().values(&self.graph).map(|value| self.graph[value]).collect::<Vec<_>>();
+        let fetches = nodes.iter().filter(|node| matches!(node.op, Op::Fetch { .. }));
+        fetches.map(|node| node.args).collect::<FxHashSet<_>>().len() as u32
+    }
+
+    /// The same for a part of the region. More is known of the position there.
+    fn within(&self, region: Rect) -> Fragment {
+        let mut channels = self.channels.clone();
+        let graph = self.graph.replace(&mut channels, |rewriter, old| match self.graph[old].op {
+            Op::Input(Input::Fragment(axis)) => Some(Fragment::position(&mut rewriter.new, region)[usize::from(axis)]),
+            _ => None,
+        });
+        Fragment { graph, channels, targets: self.targets.clone(), surfaces: self.surfaces.clone(), region, ..*self }
     }
 
     /// The same grid, for other targets.
@@ -108,6 +127,19 @@ impl<'a> Splitter<'a> {
     }
 
     pub fn steps(&mut self, fragment: Fragment) -> Result<Vec<Step>, Diagnostic> {
+        let (side, region) = (self.context.profile.precision.longest_side(), fragment.region);
+        if region.width.max(region.height) <= side {
+            return self.hopeful(fragment);
+        }
+        // A shader that needs its position cannot count that far, but can in a part of the region.
+        self.hopeful(fragment.clone()).or_else(|_| {
+            let parts = region.pieces([side; 2]).map(|part| self.hopeful(fragment.within(part)));
+            Ok(parts.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        })
+    }
+
+    /// Steps that first try whether the loops end soon enough, where that is likely.
+    fn hopeful(&mut self, fragment: Fragment) -> Result<Vec<Step>, Diagnostic> {
         match self.optimistic(&fragment)? {
             Some((mut steps, marked)) => {
                 let (region, otherwise) = (fragment.region, self.certain(fragment)?);
@@ -184,7 +216,12 @@ impl<'a> Splitter<'a> {
         if let Some(have) = profile.instructions.filter(|&have| weight > 12 * have) {
             return Ok(Err(Obstacle::Size { limit: "instructions", need: weight, have }));
         }
-        let lowered = lower(fragment, self.context)?;
+        // Narrow floats can address a large texture only by a varying, and one of those is the fragment's position.
+        let (need, have) = (fragment.places(), profile.varyings - 1);
+        let lowered = match lower(fragment, self.context) {
+            Err(_) if need > have => return Ok(Err(Obstacle::Size { limit: "varyings", need, have })),
+            lowered => lowered?,
+        };
         Ok(match cost::excess(&lowered.cost, lowered.samplers.len(), profile) {
             Some((limit, need, have)) => Err(Obstacle::Size { limit, need, have }),
             None => Ok(lowered),

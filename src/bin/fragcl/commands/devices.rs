@@ -23,6 +23,7 @@ fn to_json((index, device): (usize, &Device)) -> serde_json::Value {
         "vendor": info.vendor,
         "version": info.version,
         "software": info.is_software,
+        "family": info.family(),
         "profile": profile.name,
         "dialect": dialect(profile),
         "float_bits": float_bits(profile),
@@ -39,6 +40,7 @@ fn to_json((index, device): (usize, &Device)) -> serde_json::Value {
         },
         "runs": runs(profile),
         "cannot_run": cannot_run(profile),
+        "why_no_opencl": info.family().map(why_no_opencl),
         "notes": notes(device),
     })
 }
@@ -58,6 +60,9 @@ fn to_text((index, device): (usize, &Device)) -> String {
         format!("   runs:       {}", runs(profile).join("; ")),
         format!("   cannot run: {}", cannot_run(profile).join("; ")),
     ];
+    lines.extend(
+        info.family().map(|family| format!("   family:     {family}\n   OpenCL:     {}", why_no_opencl(family))),
+    );
     lines.extend(notes(device).iter().map(|note| format!("   note:       {note}")));
     lines.join("\n")
 }
@@ -98,12 +103,25 @@ fn cannot_run(profile: &Profile) -> Vec<&'static str> {
     things
 }
 
+fn why_no_opencl(family: &str) -> String {
+    let reason = match family {
+        "mali400" => ", and it computes with 16-bit floats and no integers",
+        "r300" | "r400" => ", and it has 24-bit floats, no integers and no loops",
+        "gc-nano" | "r500" | "nv40" => ", and its shaders have no integers",
+        _ => "",
+    };
+    format!(
+        "Mesa has none for it: OpenCL writes anywhere in memory, but a fragment shader writes only its own pixel{reason}"
+    )
+}
+
 fn notes(device: &Device) -> Vec<String> {
     let profile = device.profile();
-    let is_old_gpu = profile.name == "native" && profile.architecture != Architecture::Modern;
+    let is_unknown =
+        profile.name == "native" && profile.architecture != Architecture::Modern && device.info().family().is_none();
     let notes = [
         device.info().is_software.then(|| "the CPU does the work, not a GPU".into()),
-        is_old_gpu.then(|| "its shaders write only their own pixel, so it can have no full OpenCL driver".into()),
+        is_unknown.then(|| "fragcl does not know this GPU, and keeps its shaders small; try `fragcl selftest`".into()),
         profile.instructions.map(|most| format!("a kernel of over {most} instructions takes several passes")),
         loop_cap(profile).map(|cap| format!("loops of over {cap} iterations take several passes")),
         (profile.loops == Loops::Never).then(|| "loops are unrolled, or take several passes".into()),

@@ -5,9 +5,11 @@ mod check;
 mod devices;
 mod emit;
 mod run;
+mod selftest;
 
 pub use self::build::build;
 pub use self::check::check;
 pub use self::devices::devices;
 pub use self::emit::emit;
 pub use self::run::run;
+pub use self::selftest::selftest;

@@ -1,0 +1,85 @@
+//! A `float` to and from its four bytes.
+
+use super::Codec;
+use crate::ir::Binary::{FAdd, FLt, FMin, FMul, FSub};
+use crate::ir::{Unary, Value};
+use crate::profile::Precision;
+
+impl Codec<'_> {
+    /// Written for GPUs whose drivers fuse no multiply-add in an invariant shader: a select is cheaper than one.
+    pub(super) fn decode(&mut self, bits: Value) -> Value {
+        let [b0, b1, b2, b3] = [0, 8, 16, 24].map(|first| self.field(bits, first, 8));
+        // The fraction, plus the exponent's lowest bit. Narrow floats have no room for the smaller weights.
+        let low = if self.profile.precision == Precision::Fp32 {
+            let top = self.with(FMul, b2, 1.0 / 128.0);
+            let upper = self.scale_add(b1, 1.0 / 32768.0, top);
+            self.scale_add(b0, 1.0 / 8388608.0, upper)
+        } else {
+            let lower = self.scale_add(b0, 1.0 / 256.0, b1);
+            let all = self.scale_add(lower, 1.0 / 256.0, b2);
+            self.with(FMul, all, 1.0 / 128.0)
+        };
+        let (even, high) = (self.with(FLt, low, 1.0), self.with(FMul, b3, 2.0));
+        let (even, plus) = (self.choose(even, 1.0, 0.0), self.with(FLt, high, 256.0));
+        let (significand, bias) = (self.graph.binary(FAdd, low, even), self.choose(plus, 126.0, 382.0));
+        let exponent = self.graph.binary(FSub, high, even);
+        let exponent = self.graph.binary(FSub, exponent, bias);
+        // A denormal becomes a zero of its sign.
+        let normal = self.step(-126.0, exponent);
+        let (scale, size) = (self.exp2(exponent), self.graph.binary(FMul, significand, normal));
+        let size = self.graph.binary(FMul, size, scale);
+        let negated = self.graph.unary(Unary::FNeg, size);
+        let value = self.graph.select(plus, size, negated);
+        self.or_nan(value, exponent, 128.0, significand)
+    }
+
+    pub(super) fn encode(&mut self, x: Value) -> Value {
+        let size = self.graph.unary(Unary::FAbs, x);
+        let (guess, mut scaled) = self.normalise(size, self.max_exponent() - 1.0);
+        if self.special_values && !self.graph.range(x).float().is_finite() {
+            scaled = self.saturate(scaled);
+        }
+        // The fraction, plus what the guess is short by. For a zero that is -1.
+        let (exact, short) = (self.with(FSub, scaled, 1.0), self.with(FMul, scaled, 0.5));
+        let (rest, minus) = (self.graph.binary(FMin, exact, short), self.sign_bit(x));
+        let bytes = match self.profile.precision {
+            Precision::Fp32 => self.wide_bytes(minus, guess, rest),
+            _ => self.narrow_bytes(minus, guess, rest),
+        };
+        let bytes = bytes.map(|byte| self.integer(byte, 255));
+        self.graph.join_fields(&bytes, 8)
+    }
+
+    /// The bytes of `(sign and bias + guess + rest) * 2^23`.
+    fn wide_bytes(&mut self, minus: Value, guess: Value, rest: Value) -> [Value; 4] {
+        let all = self.with(FMul, rest, 8388608.0);
+        let [upper, top] = [32768.0, 128.0].map(|factor| self.floor_scaled(rest, factor));
+        let bias = self.choose(minus, 383.0, 127.0);
+        let biased = self.graph.binary(FAdd, guess, bias);
+        let high_half = self.scale_add(biased, 128.0, top);
+        let last = self.floor_scaled(high_half, 1.0 / 256.0);
+        let pairs = [(all, upper), (upper, top), (high_half, last)];
+        let [b0, b1, b2] = pairs.map(|(number, above)| self.scale_add(above, -256.0, number));
+        [b0, b1, b2, last]
+    }
+
+    /// The same for floats that hold no more than a byte and a few bits, and have fewer exponents than binary32.
+    fn narrow_bytes(&mut self, minus: Value, guess: Value, rest: Value) -> [Value; 4] {
+        let (whole, normal) = (self.floor(rest), self.step(0.0, rest));
+        let (biased, finite) = (self.with(FAdd, guess, 127.0), self.with(FLt, rest, 2.0));
+        let (biased, top) = (self.graph.binary(FAdd, biased, whole), self.graph.float(255.0));
+        let biased = self.graph.binary(FMul, biased, normal);
+        let biased = self.graph.select(finite, biased, top);
+        let fraction = self.graph.binary(FSub, rest, whole);
+        let mut fraction = self.graph.binary(FMul, fraction, normal);
+        let [b2, b1, b0] = [128.0, 256.0, 256.0].map(|factor| {
+            let scaled = self.with(FMul, fraction, factor);
+            let digit = self.floor(scaled);
+            fraction = self.graph.binary(FSub, scaled, digit);
+            digit
+        });
+        let (high, sign) = (self.floor_scaled(biased, 0.5), self.choose(minus, 128.0, 0.0));
+        let odd = self.scale_add(high, -2.0, biased);
+        [b0, b1, self.scale_add(odd, 128.0, b2), self.graph.binary(FAdd, high, sign)]
+    }
+}
