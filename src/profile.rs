@@ -222,15 +222,24 @@ impl Profile {
             }
             "r300" => Profile {
                 precision: Precision::Fp24,
+                // With them, not even one operation on halves would fit.
+                special_values: false,
                 uniforms: 32,
                 architecture: Architecture::R300,
                 instructions: Some(64),
                 registers: Some(32),
-                dependent_reads: Some(4),
+                // Working out the first address counts as one of its four.
+                dependent_reads: Some(3),
                 loops: Loops::Never,
                 ..four_outputs
             },
-            "r400" => Profile { name, instructions: Some(512), registers: Some(64), ..Profile::named("r300")? },
+            "r400" => Profile {
+                name,
+                instructions: Some(512),
+                registers: Some(64),
+                special_values: true,
+                ..Profile::named("r300")?
+            },
             "r500" => Profile {
                 texture_size: 4096,
                 uniforms: 256,

@@ -14,7 +14,12 @@ pub fn count(shader: &Computation, code: &Code, context: &Context) -> u32 {
         let selects = u32::from(code[id].minds_nan(graph, context.special_values));
         let lanes = code[id].lanes.len() as u32;
         if architecture.is_vector() {
-            vector(code[id].kind, lanes, architecture) + selects + constant_moves(graph, code, id, architecture)
+            // The driver is left to put the lanes of a select together, and does not always.
+            let is_apart = code[id].kind == Kind::Plain(Op::Select)
+                && matches!(architecture, Architecture::Vec4 | Architecture::Nv40)
+                && code[id].lanes.iter().any(|&lane| graph[lane].args[0] != graph[code[id].lanes[0]].args[0]);
+            let own = if is_apart { lanes } else { vector(code[id].kind, lanes, architecture) };
+            own + selects + constant_moves(graph, code, id, architecture)
         } else {
             lanes * (scalar(code[id].kind, architecture) + selects)
         }
@@ -36,14 +41,14 @@ struct Calibration {
 impl Calibration {
     fn of(architecture: Architecture) -> Calibration {
         let (fixed, per_loop, percent) = match architecture {
-            Architecture::Modern => (0, 2, 100),
-            Architecture::R600 => (0, 4, 100),
-            Architecture::Vec4 => (1, 4, 100),
-            Architecture::R300 => (1, 0, 100),
-            Architecture::R500 => (1, 6, 100),
-            Architecture::Nv40 => (1, 6, 100),
-            Architecture::VideoCore => (16, 24, 100),
-            Architecture::Utgard => (1, 4, 100),
+            Architecture::Modern => (1, 2, 100),
+            Architecture::R600 => (4, 8, 65),
+            Architecture::Vec4 => (7, 4, 101),
+            Architecture::R300 => (3, 0, 100),
+            Architecture::R500 => (3, 6, 92),
+            Architecture::Nv40 => (4, 6, 108),
+            Architecture::VideoCore => (16, 40, 108),
+            Architecture::Utgard => (2, 6, 110),
         };
         Calibration { fixed, per_loop, percent }
     }

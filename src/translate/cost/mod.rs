@@ -87,20 +87,38 @@ pub fn excess(cost: &Cost, samplers: usize, profile: &Profile) -> Option<(&'stat
 
 /// A bound on what the shader will need. `ci/old-gpus` holds it against the real compilers.
 pub fn measure(shader: &Computation, code: &Code, uniforms: usize, context: &Context) -> Cost {
-    let Computation { graph, schedule, .. } = shader;
-    let (mut fetches, mut depths) = (0, vec![0; graph.len()]);
-    for value in schedule.values(graph) {
-        let is_fetch = u32::from(matches!(graph[value].op, Op::Fetch { .. }));
-        depths[value.index()] =
-            graph[value].operands().iter().map(|used| depths[used.index()]).max().unwrap_or(0) + is_fetch;
-        fetches += is_fetch;
-    }
-    let architecture = context.profile.architecture;
+    let (fetches, architecture) = (Fetches::of(shader), context.profile.architecture);
     Cost {
         instructions: instructions::count(shader, code, context),
-        fetches,
+        fetches: fetches.all,
         registers: registers::temporaries(shader, code, fetches, architecture),
         constants: uniforms.div_ceil(4) as u32 + registers::literals(shader, code, architecture),
-        dependent_reads: depths.into_iter().max().unwrap_or(0),
+        dependent_reads: fetches.in_a_chain,
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Fetches {
+    all: u32,
+    /// The most that are equally far along a chain, so that none has to wait for another.
+    at_once: u32,
+    /// The longest chain in which each one's address needs the one before.
+    in_a_chain: u32,
+}
+
+impl Fetches {
+    fn of(Computation { graph, schedule, .. }: &Computation) -> Fetches {
+        let (mut depths, mut counts) = (vec![0; graph.len()], vec![]);
+        for value in schedule.values(graph) {
+            let mut depth = graph[value].operands().iter().map(|used| depths[used.index()]).max().unwrap_or(0);
+            if matches!(graph[value].op, Op::Fetch { .. }) {
+                counts.resize(counts.len().max(depth + 1), 0);
+                counts[depth] += 1;
+                depth += 1;
+            }
+            depths[value.index()] = depth;
+        }
+        let at_once = counts.iter().copied().max().unwrap_or(0);
+        Fetches { all: counts.iter().sum(), at_once, in_a_chain: counts.len() as u32 }
     }
 }

@@ -2,20 +2,26 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Fetches;
 use crate::ir::{Graph, LoopId, Value};
 use crate::plan::Computation;
 use crate::profile::Architecture;
 use crate::translate::pack::{Code, Kind, Source, Statement};
 
-pub fn temporaries(shader: &Computation, code: &Code, fetches: u32, architecture: Architecture) -> u32 {
+pub fn temporaries(shader: &Computation, code: &Code, fetches: Fetches, architecture: Architecture) -> u32 {
     let mut walk = Walk { graph: &shader.graph, code, live: FxHashSet::default(), floats: 0, most: [0; 2] };
     walk.uses(&shader.roots);
     walk.backwards(None);
     let [vectors, floats] = walk.most.map(|most| most as u32);
+    // Drivers reorder the code, and those for ATI's GPUs issue all the fetches that they can before any arithmetic.
     match architecture {
-        Architecture::Vec4 | Architecture::Nv40 | Architecture::Utgard => vectors + 2,
-        Architecture::R300 | Architecture::R500 => vectors + fetches + 2,
-        _ => floats.div_ceil(4),
+        Architecture::Modern => floats.div_ceil(4),
+        Architecture::R600 => floats.div_ceil(2) + 2 * fetches.at_once + 8,
+        Architecture::VideoCore => floats.div_ceil(3) + 2,
+        Architecture::Vec4 | Architecture::Utgard => vectors + 5,
+        Architecture::Nv40 => vectors * 3 / 2 + 3,
+        Architecture::R300 => vectors + fetches.all + 4,
+        Architecture::R500 => vectors + fetches.at_once + 6,
     }
 }
 

@@ -27,30 +27,52 @@ impl Splitter<'_> {
         let total = cost::weight_of(&fragment.graph, &fragment.channels, self.context.profile.dialect);
         let scaled = |weight: u32, need: u32, have: u32| (u64::from(weight) * u64::from(have) / u64::from(need)) as u32;
         let mut budget = if limit == "samplers" { total } else { scaled(total, need, have).max(total.min(have)) };
-        while let Some((mut values, weight)) = choose(fragment, budget, self.context.profile) {
-            loop {
-                let spill = self.spill(fragment, &values);
-                let writer = spill.writer(fragment, &values);
-                let has_outputs = spill.surfaces.len() <= self.context.profile.outputs as usize;
-                let outcome = has_outputs.then(|| self.single(&writer)).transpose()?;
-                if let Some(Ok(lowered)) = outcome {
-                    steps.push(self.draw(&writer, lowered)?);
-                    return Ok(Some((spill, values)));
+        // Weights are only a guide, so a budget that admits nothing is raised, as far as a weight that proved too much.
+        let mut most = total;
+        loop {
+            let Some((values, weight)) = choose(fragment, budget, self.context.profile) else {
+                if budget >= most {
+                    return Ok(None);
                 }
-                self.free.extend(spill.surfaces);
-                if values.len() == 1 {
-                    budget = match outcome {
-                        Some(Err(Obstacle::Size { need, have, .. })) => {
-                            scaled(weight, need, have).max(weight / 2).min(weight - 1)
-                        }
-                        _ => 0,
-                    };
-                    break;
-                }
-                values.truncate(values.len().div_ceil(2));
+                budget = most.min(2 * budget + 1);
+                continue;
+            };
+            match self.draw_some(fragment, values, steps)? {
+                Ok(cut) => return Ok(Some(cut)),
+                Err(Obstacle::Size { need, have, .. }) => budget = scaled(weight, need, have).max(weight / 2),
+                Err(Obstacle::Loops) => return Ok(None),
             }
+            most = weight.saturating_sub(1);
+            budget = budget.min(most);
         }
-        Ok(None)
+    }
+
+    /// Draws the first of some values, and as many of the others as fit in the same pass.
+    fn draw_some(
+        &mut self,
+        fragment: &Fragment,
+        mut values: Vec<Value>,
+        steps: &mut Vec<Step>,
+    ) -> Result<Result<(Spill, Vec<Value>), Obstacle>, Diagnostic> {
+        loop {
+            let spill = self.spill(fragment, &values);
+            if spill.surfaces.len() <= self.context.profile.outputs as usize {
+                let writer = spill.writer(fragment, &values);
+                match self.single(&writer)? {
+                    Ok(lowered) => {
+                        steps.push(self.draw(&writer, lowered)?);
+                        return Ok(Ok((spill, values)));
+                    }
+                    Err(obstacle) if values.len() == 1 => {
+                        self.free.extend(spill.surfaces);
+                        return Ok(Err(obstacle));
+                    }
+                    Err(_) => {}
+                }
+            }
+            self.free.extend(spill.surfaces);
+            values.truncate(values.len().div_ceil(2));
+        }
     }
 }
 
