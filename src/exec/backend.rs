@@ -44,8 +44,9 @@ pub trait Backend {
     fn create_program(&mut self, id: ProgramId, pass: &Pass) -> Result<(), Fault>;
     fn delete_program(&mut self, id: ProgramId);
     fn draw(&mut self, job: Job<'_>) -> Result<(), Fault>;
-    /// Fails if drawing the job would do nothing. It leaves the job's targets alone.
-    fn prove(&mut self, job: Job<'_>) -> Result<(), Fault>;
+    /// Fails if drawing the job would do nothing, or would draw the dummy shader of a driver that has one.
+    /// It leaves the job's targets alone.
+    fn prove(&mut self, job: Job<'_>, has_dummy: bool) -> Result<(), Fault>;
     fn finish(&mut self) -> Result<(), Fault>;
 
     /// Gets a texture moving towards the host. It must not change until `drop_prefetched`.
@@ -153,7 +154,7 @@ impl Backend for GlBackend {
 
     /// Drivers for old GPUs link a shader that is too large, and then skip its draws without an error. This draws the
     /// pass's first fragment over one background, and over another if it comes out the same as the first.
-    fn prove(&mut self, job: Job<'_>) -> Result<(), Fault> {
+    fn prove(&mut self, job: Job<'_>, has_dummy: bool) -> Result<(), Fault> {
         let Job { pass, program, uniforms, inputs, targets } = job;
         let (pixel, viewport) = (Rect::of_size([1, 1]), Rect { x: 0, y: 0, ..pass.region });
         let draw = gl::Draw { viewport, scissor: pixel, mappings: &pass.mappings, uniforms };
@@ -165,7 +166,7 @@ impl Backend for GlBackend {
             scratch[0].write(pixel, &texel)?;
             self.programs[&program].draw(draw, inputs.iter().map(|id| &self.textures[id]), scratch.iter())?;
             scratch[0].read(pixel, &mut texel)?;
-            if texel == DUMMY_COLOUR && !self.may_be_black(job) {
+            if has_dummy && texel == DUMMY_COLOUR && !self.may_be_black(job) {
                 break;
             }
             if texel.iter().any(|&byte| byte != background) {

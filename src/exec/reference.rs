@@ -125,7 +125,7 @@ impl Backend for ReferenceBackend {
         })
     }
 
-    fn prove(&mut self, _: Job<'_>) -> Result<(), Fault> {
+    fn prove(&mut self, _: Job<'_>, _: bool) -> Result<(), Fault> {
         Ok(())
     }
 

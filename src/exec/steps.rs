@@ -11,6 +11,7 @@ use super::transfer::BAND_BYTES;
 use super::{Executor, Storage};
 use crate::gl::Fault;
 use crate::plan::{Launch, MARK, Pass, Plan, Rect, Step, Surface};
+use crate::profile::Architecture;
 
 impl Executor {
     /// Compiles the passes that always run. The others usually never do, and wait until they are needed.
@@ -136,7 +137,8 @@ impl<'a, 'storage> Run<'a, 'storage> {
         let uniforms = pass.uniforms(self.launch, &|buffer, offset, width| self.buffers[buffer].on_host(offset, width));
         let job = Job { pass, program: program.id, uniforms: &uniforms, inputs, targets };
         if self.executor.proves_programs && !program.is_proven.get() {
-            self.executor.backend.prove(job)?;
+            let has_dummy = matches!(self.executor.profile.architecture, Architecture::R300 | Architecture::R500);
+            self.executor.backend.prove(job, has_dummy)?;
             program.is_proven.set(true);
         }
         pass.targets.iter().for_each(|&target| self.note_change(target));
