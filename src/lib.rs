@@ -28,6 +28,8 @@ pub mod diagnostic;
 mod exec;
 pub mod front;
 mod gl;
+#[cfg(feature = "icd")]
+mod icd;
 pub mod ir;
 pub mod plan;
 pub mod profile;
@@ -44,7 +46,7 @@ pub use crate::check::Level;
 pub use crate::diagnostic::{Diagnostics, Location, Report, Severity};
 pub use crate::exec::{Shader, Statistics};
 pub use crate::front::binary::BinaryError;
-pub use crate::front::{Options as BuildOptions, OptionsError};
+pub use crate::front::{Options as BuildOptions, OptionsError, Unit};
 #[cfg(feature = "window")]
 pub use crate::gl::WindowContext;
 pub use crate::gl::{

@@ -50,6 +50,11 @@ impl Program {
         Ok(Program::of(front::compile(name, source, options)?))
     }
 
+    /// Compiles several sources, each with its own macros, into one program. They may call each other's functions.
+    pub fn link(units: &[front::Unit]) -> Result<Program> {
+        Ok(Program::of(front::link(units)?))
+    }
+
     /// Loads the bytes of a `.fcl` file. Its messages name the files and lines of the original source.
     pub fn from_binary(bytes: &[u8]) -> Result<Program> {
         Ok(Program::of(binary::load(bytes)?))

@@ -6,6 +6,7 @@
 pub mod binary;
 mod library;
 mod limits;
+mod link;
 mod log;
 mod lower;
 mod options;
@@ -37,10 +38,35 @@ pub struct Module {
 
 /// Compiles a program. Messages call the source `name`, and `#include "..."` looks beside that path.
 pub fn compile(name: &str, source: impl AsRef<[u8]>, options: &Options) -> Result<Module, Diagnostics> {
+    link(&[Unit { name, source: source.as_ref(), options: options.clone() }])
+}
+
+/// One source of a program.
+#[derive(Clone, Debug)]
+pub struct Unit<'a> {
+    /// Its file name in messages. `#include "..."` looks beside it.
+    pub name: &'a str,
+    /// Its text.
+    pub source: &'a [u8],
+    /// Its own macros and headers.
+    pub options: Options,
+}
+
+/// Compiles several sources as one program. An option that is not the preprocessor's holds if every source has it.
+pub fn link(units: &[Unit]) -> Result<Module, Diagnostics> {
     let (mut sources, mut log) = (Sources::default(), Log::default());
-    let text = String::from_utf8_lossy(source.as_ref());
-    let tokens = preprocess::preprocess(&[(name, &text)], options, &mut sources, &mut log);
-    compile_tokens(tokens, sources, log, options)
+    let preprocess = |Unit { name, source, options }: &Unit| {
+        preprocess::preprocess(&[(name, &String::from_utf8_lossy(source))], options, &mut sources, &mut log)
+    };
+    let tokens = link::join(units.iter().map(preprocess).collect());
+    let all = |has: fn(&Options) -> bool| units.iter().all(|unit| has(&unit.options));
+    let options = Options {
+        fast_relaxed_math: all(|options| options.fast_relaxed_math),
+        hide_warnings: all(|options| options.hide_warnings),
+        warnings_are_errors: all(|options| options.warnings_are_errors),
+        ..Options::default()
+    };
+    compile_tokens(tokens, sources, log, &options)
 }
 
 fn compile_tokens(

@@ -68,6 +68,16 @@ pub enum Command {
         #[arg(long)]
         dir: Option<PathBuf>,
     },
+    /// Print or install the vendor file that makes fragcl an OpenCL platform
+    #[cfg(feature = "icd")]
+    Icd {
+        /// The driver, if it is not beside this command
+        #[arg(long, value_name = "libfragcl.so")]
+        library: Option<PathBuf>,
+        /// Write fragcl.icd into the system's folder of vendor files, or into this one
+        #[arg(long, value_name = "DIR", num_args = 0..=1, default_missing_value = "/etc/OpenCL/vendors")]
+        install: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]

@@ -28,6 +28,8 @@ fn main() -> ExitCode {
         Command::Build(args) => commands::build(&args),
         Command::Run { launch, time } => commands::run(&launch, time),
         Command::Emit { launch, dir } => commands::emit(&launch, dir.as_deref()),
+        #[cfg(feature = "icd")]
+        Command::Icd { library, install } => commands::icd(library.as_deref(), install.as_deref()),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

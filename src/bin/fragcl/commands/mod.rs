@@ -4,6 +4,8 @@ mod build;
 mod check;
 mod devices;
 mod emit;
+#[cfg(feature = "icd")]
+mod icd;
 mod run;
 mod selftest;
 
@@ -11,5 +13,7 @@ pub use self::build::build;
 pub use self::check::check;
 pub use self::devices::devices;
 pub use self::emit::emit;
+#[cfg(feature = "icd")]
+pub use self::icd::icd;
 pub use self::run::run;
 pub use self::selftest::selftest;

@@ -1,0 +1,183 @@
+//! Memory objects: buffers, sub-buffers and images.
+//!
+//! The bytes live with the GL thread. Host memory, the client's or ours, holds only what is mapped: OpenCL lets a device
+//! cache `CL_MEM_USE_HOST_PTR` memory between maps.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
+
+use opencl_sys as cl;
+
+use super::context::Context;
+use super::gpu::{BufferId, Gpu};
+use super::region::Region;
+use super::{callback, lock, worker};
+use crate::icd::handle::{Kind, Object, Shared};
+use crate::icd::host::{Allocation, Loan};
+use crate::icd::{Result, require};
+use crate::{ImageFormat, RawBuffer};
+
+/// Takes the address of the object that is gone.
+pub type Destructor = Box<dyn FnOnce(usize) + Send>;
+
+#[derive(Clone, Copy)]
+pub struct ImageShape {
+    pub format: ImageFormat,
+    pub width: usize,
+    pub height: usize,
+    /// Of the host memory that it is mapped to. On the device, rows are tightly packed.
+    pub host_pitch: usize,
+}
+
+impl ImageShape {
+    pub fn row_bytes(self) -> usize {
+        self.width * self.format.pixel_size()
+    }
+
+    /// The bytes of some pixels, in rows of `pitch`.
+    pub fn region(self, origin: [usize; 3], pixels: [usize; 3], pitch: usize) -> Result<Region> {
+        let fits = |axis: usize, len| origin[axis].checked_add(pixels[axis]).is_some_and(|end| end <= len);
+        require(fits(0, self.width) && fits(1, self.height) && fits(2, 1), cl::CL_INVALID_VALUE)?;
+        let size = self.format.pixel_size();
+        Region::new([origin[0] * size, origin[1], 0], [pixels[0] * size, pixels[1], pixels[2]], pitch, 0)
+    }
+}
+
+/// A part of a memory object, and the host memory that stands for it.
+#[derive(Clone, Copy)]
+pub struct Mapping {
+    pub region: Region,
+    pub host: Loan,
+    pub host_region: Region,
+    pub is_written: bool,
+}
+
+impl Mapping {
+    pub fn address(&self) -> *mut std::ffi::c_void {
+        self.host.part(self.host_region.start, 0).address()
+    }
+}
+
+pub struct Memory {
+    pub context: Shared<Context>,
+    pub flags: cl::cl_mem_flags,
+    pub size: usize,
+    pub image: Option<ImageShape>,
+    pub parent: Option<Shared<Memory>>,
+    /// Where it starts in its parent.
+    pub offset: usize,
+    /// From `CL_MEM_USE_HOST_PTR`.
+    pub lent: Option<Loan>,
+    buffer: BufferId,
+    own_host: OnceLock<Allocation>,
+    mappings: Mutex<Vec<Mapping>>,
+    destructors: Mutex<Vec<Destructor>>,
+}
+
+impl Kind for Memory {
+    const INVALID: cl::cl_int = cl::CL_INVALID_MEM_OBJECT;
+
+    fn destroy(memory: &mut Object<Memory>) {
+        if memory.parent.is_none() {
+            let buffer = memory.buffer;
+            // Without a GL thread there is nothing left to free.
+            let _ = worker::post(move |schedule| drop(schedule.gpu.buffers.remove(&buffer)));
+        }
+        let (address, destructors) = (memory.handle() as usize, std::mem::take(&mut *lock(&memory.destructors)));
+        destructors.into_iter().rev().for_each(|destructor| callback::run(move || destructor(address)));
+    }
+}
+
+impl Memory {
+    /// `region` is the whole object, as it lies in `host` if there is one. Its size is one that the device allows.
+    pub fn new(
+        context: Shared<Context>,
+        flags: cl::cl_mem_flags,
+        image: Option<ImageShape>,
+        region: Region,
+        host: Option<Loan>,
+    ) -> Result<Shared<Memory>> {
+        static BUFFERS: AtomicU64 = AtomicU64::new(0);
+        let (buffer, size) = (BufferId(BUFFERS.fetch_add(1, Ordering::Relaxed)), region.packed()?.end());
+        let contents = host.map(|host| gather(host, region)).transpose()?;
+        worker::post(move |schedule| {
+            let gpu = &mut schedule.gpu;
+            let made = contents.map_or_else(|| gpu.device.zero_bytes(size), |bytes| gpu.device.upload_bytes(bytes));
+            gpu.buffers.extend(made.map(|made| (buffer, made)));
+        })?;
+        let lent = host.filter(|_| flags & cl::CL_MEM_USE_HOST_PTR != 0);
+        Ok(Object::shared(Memory {
+            context,
+            flags,
+            size,
+            image,
+            parent: None,
+            offset: 0,
+            lent,
+            buffer,
+            own_host: OnceLock::new(),
+            mappings: Mutex::default(),
+            destructors: Mutex::default(),
+        }))
+    }
+
+    /// The range lies inside `parent`, which is a whole buffer.
+    pub fn part_of(parent: Shared<Memory>, flags: cl::cl_mem_flags, offset: usize, size: usize) -> Shared<Memory> {
+        Object::shared(Memory {
+            context: parent.context.clone(),
+            flags,
+            size,
+            image: None,
+            offset,
+            lent: parent.lent.map(|lent| lent.part(offset, size)),
+            buffer: parent.buffer,
+            parent: Some(parent),
+            own_host: OnceLock::new(),
+            mappings: Mutex::default(),
+            destructors: Mutex::default(),
+        })
+    }
+
+    pub fn on(&self, gpu: &Gpu) -> crate::Result<RawBuffer> {
+        gpu.buffer(self.buffer)?.view(self.offset, self.size)
+    }
+
+    pub fn overlaps(&self, region: Region, other: &Memory, other_region: Region) -> bool {
+        self.buffer == other.buffer && region.shifted(self.offset).overlaps(other_region.shifted(other.offset))
+    }
+
+    pub fn on_destruction(&self, destructor: Destructor) {
+        lock(&self.destructors).push(destructor);
+    }
+
+    /// The host memory that the whole object maps to.
+    pub fn host(&self) -> Result<Loan> {
+        if let Some(known) = self.lent.or_else(|| self.own_host.get().map(Allocation::loan)) {
+            return Ok(known);
+        }
+        let allocation = Allocation::new(self.size)?;
+        Ok(self.own_host.get_or_init(|| allocation).loan())
+    }
+
+    pub fn map_count(&self) -> usize {
+        lock(&self.mappings).len()
+    }
+
+    pub fn add_mapping(&self, mapping: Mapping) {
+        lock(&self.mappings).push(mapping);
+    }
+
+    pub fn take_mapping(&self, address: *mut std::ffi::c_void) -> Result<Mapping> {
+        let mut mappings = lock(&self.mappings);
+        let index = mappings.iter().rposition(|mapping| mapping.address() == address).ok_or(cl::CL_INVALID_VALUE)?;
+        Ok(mappings.remove(index))
+    }
+}
+
+/// The one copy of a new object's contents, which the device then takes over.
+fn gather(host: Loan, region: Region) -> Result<Vec<u8>> {
+    let (packed, mut bytes) = (region.packed()?, Vec::new());
+    bytes.try_reserve_exact(packed.end()).map_err(|_| cl::CL_OUT_OF_HOST_MEMORY)?;
+    region.runs(packed).for_each(|(start, _, len)| host.part(start, len).read(|run| bytes.extend_from_slice(run)));
+    Ok(bytes)
+}

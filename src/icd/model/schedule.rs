@@ -1,0 +1,122 @@
+//! The order in which commands reach the driver, and when their events complete.
+//!
+//! The driver runs what it is given in order. So a command may be issued as soon as those that it waits for have been
+//! issued, and all events in flight complete together, when the driver is next known to be idle.
+
+use std::mem;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use opencl_sys as cl;
+use rustc_hash::FxHashMap;
+
+use super::event::Event;
+use super::gpu::Gpu;
+use super::queue::{Command, Queue};
+use crate::icd::handle::Shared;
+use crate::{Device, Error};
+
+/// A client that never waits is made to after this many commands, so that their events are freed.
+const MAX_IN_FLIGHT: usize = 1024;
+
+pub struct Submission {
+    pub queue: Shared<Queue>,
+    pub command: Command,
+    pub after: Vec<Shared<Event>>,
+    pub event: Shared<Event>,
+}
+
+pub enum Failure {
+    /// The command's own work failed.
+    Work(Error),
+    /// It was not tried, as one before it had failed.
+    Earlier(cl::cl_int),
+}
+
+pub struct Schedule {
+    pub gpu: Gpu,
+    /// In the order of submission.
+    waiting: Vec<Submission>,
+    in_flight: Vec<Shared<Event>>,
+}
+
+impl Schedule {
+    pub fn new(device: Device) -> Schedule {
+        Schedule { gpu: Gpu { device, buffers: FxHashMap::default() }, waiting: Vec::new(), in_flight: Vec::new() }
+    }
+
+    /// Issues a command now if it can be. The failure of one that has to wait goes to its event.
+    pub fn submit(&mut self, submission: Submission) -> Result<(), Failure> {
+        // A user event may have been set by a thread whose word of it is still on its way.
+        self.advance();
+        let is_behind = self.waiting.iter().rev().any(|earlier| Arc::ptr_eq(&earlier.queue, &submission.queue));
+        if is_behind || !submission.after.iter().all(|event| event.is_issued()) {
+            self.waiting.push(submission);
+            return Ok(());
+        }
+        self.issue(submission)
+    }
+
+    /// Issues the commands that no longer have to wait. One pass finds them all, as each waits only for earlier ones.
+    pub fn advance(&mut self) {
+        let mut held: Vec<Shared<Queue>> = Vec::new();
+        for submission in mem::take(&mut self.waiting) {
+            let is_behind = held.iter().any(|queue| Arc::ptr_eq(queue, &submission.queue));
+            if is_behind || !submission.after.iter().all(|event| event.is_issued()) {
+                held.extend((!is_behind).then(|| submission.queue.clone()));
+                self.waiting.push(submission);
+                continue;
+            }
+            let (queue, event) = (submission.queue.clone(), submission.event.clone());
+            match self.issue(submission) {
+                Ok(()) => {}
+                Err(Failure::Work(error)) => event.set_status(queue.fail(&error)),
+                Err(Failure::Earlier(code)) => event.set_status(code),
+            }
+        }
+    }
+
+    fn issue(&mut self, Submission { queue, command, after, event }: Submission) -> Result<(), Failure> {
+        if let Some(code) = queue.failure() {
+            return Err(Failure::Earlier(code));
+        }
+        if after.iter().any(|event| event.status() < 0) {
+            event.set_status(cl::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+            return Ok(());
+        }
+        event.set_status(cl::CL_SUBMITTED);
+        if queue.is_profiled() {
+            self.settle();
+        }
+        event.set_status(cl::CL_RUNNING);
+        panic::catch_unwind(AssertUnwindSafe(|| (command.work)(&self.gpu)))
+            .unwrap_or_else(|_| Err(Error::Invalid("the command met a bug in fragcl".into())))
+            .map_err(Failure::Work)?;
+        self.in_flight.push(event);
+        if command.blocks || queue.is_profiled() || self.in_flight.len() >= MAX_IN_FLIGHT {
+            self.settle();
+        }
+        Ok(())
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.in_flight.is_empty()
+    }
+
+    /// Waits for the GPU, and completes every event in flight.
+    pub fn settle(&mut self) {
+        let Some(last) = self.in_flight.last() else { return };
+        let status = match (self.gpu.device.finish(), &last.queue) {
+            (Ok(()), _) => cl::CL_COMPLETE,
+            (Err(error), Some(queue)) => queue.fail(&error),
+            (Err(_), None) => cl::CL_OUT_OF_RESOURCES,
+        };
+        self.in_flight.drain(..).for_each(|event| event.set_status(status));
+    }
+
+    /// Leaves the driver idle, for the exit of the process. The client is half gone, so no callback is called.
+    pub fn abandon(self) {
+        let _ = self.gpu.device.finish();
+        mem::forget((self.waiting, self.in_flight));
+    }
+}
