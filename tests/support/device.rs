@@ -12,7 +12,8 @@ use super::platform::Platform;
 pub fn open(target: &str) -> Result<Device> {
     let (kind, name) = target.split_once('/').unwrap_or((target, "gles2"));
     if let "interpreter" | "sloppy" = kind {
-        let profile = Profile::named(name).ok_or(format!("no profile is called {name}"))?;
+        let profile = if name == "tiny" { Some(tiny()) } else { Profile::named(name) };
+        let profile = profile.ok_or(format!("no profile is called {name}"))?;
         let arithmetic = match (kind, profile.precision) {
             ("sloppy", precision) => precision.arithmetic(),
             (_, Precision::Fp32) => Arithmetic::IEEE,
@@ -26,6 +27,11 @@ pub fn open(target: &str) -> Result<Device> {
         Ok(wanted) if !driver.contains(&wanted) => Err(format!("the driver is {driver}, not {wanted}").into()),
         _ => Ok(device),
     }
+}
+
+/// Limits so low that small tests need the tiles and the chunked loops of large ones.
+fn tiny() -> Profile {
+    Profile { texture_size: 16, shared_loop_cap: Some(100), ..Profile::GLES2 }
 }
 
 pub fn build(source: &Source) -> fragcl::Result<Program> {

@@ -71,20 +71,37 @@ impl Generator {
             Storage::Variable | Storage::Argument => return name.text.clone(),
             Storage::Array { length } if depth == 0 => self.rng.usize(..length).to_string(),
             Storage::Array { length } => format!("{} % {length}", self.expression(Type::UINT, depth - 1)),
-            Storage::Input if depth > 0 => format!("{} % (2 * w * h + 8)", self.expression(Type::UINT, depth - 1)),
-            Storage::Input => match self.rng.u32(..8) {
-                0 => format!("i + {}", self.rng.u32(..8)),
-                1 => format!("2 * i + {}", self.rng.u32(..8)),
-                2 => self.pick(&["x * h + y", "w * h - i", "i / 3", "y", "x", "i + w", "5"]).to_owned(),
-                3 => format!(
-                    "clamp(y + {}, 0, h - 1) * w + clamp(x + {}, 0, w - 1)",
-                    self.rng.i32(-1..2),
-                    self.rng.i32(-2..3)
-                ),
-                _ => "i".to_owned(),
-            },
+            Storage::Scalars if name.value_type.width > 1 => {
+                return format!("vload{}(0, {} + ({}))", name.value_type.width, name.text, self.gather(depth));
+            }
+            // After a cast to a vector, a bare `(pointer)[index]` would begin a vector literal.
+            Storage::Scalars => return format!("({}[{}])", name.text, self.gather(depth)),
+            Storage::Input => self.gather(depth),
         };
         format!("{}[{index}]", name.text)
+    }
+
+    /// An index into an input, with room for a vector after it.
+    fn gather(&mut self, depth: u32) -> String {
+        if depth > 0 {
+            return format!("{} % (2 * w * h + 8)", self.expression(Type::UINT, depth - 1));
+        }
+        if !self.loops.is_empty() && self.rng.bool() {
+            let counter = self.loops[self.rng.usize(..self.loops.len())].clone();
+            let forms = ["K", "i + K", "K * w + x", "y * w + K", "x * 16 + K", "2 * i + 20 - K", "(y + K) * w + x"];
+            return self.pick(&forms).replace('K', &counter);
+        }
+        let (across, down) = (self.rng.i32(-2..3), self.rng.i32(-1..2));
+        match self.rng.u32(..8) {
+            0 => format!("i + {}", self.rng.u32(..8)),
+            1 => format!("2 * i + {}", self.rng.u32(..8)),
+            2 => {
+                self.pick(&["x * h + y", "w * h - i", "i / 3", "y", "x", "i + w", "5", "(i + 7) % (w * h)"]).to_owned()
+            }
+            3 => format!("clamp(y + {down}, 0, h - 1) * w + clamp(x + {across}, 0, w - 1)"),
+            4 => format!("(y + {down} + 1) * w + x + {across} + 2"),
+            _ => "i".to_owned(),
+        }
     }
 
     fn leaf(&mut self, wanted: Type) -> String {

@@ -50,8 +50,10 @@ pub enum Storage {
     Array {
         length: usize,
     },
-    /// A buffer of `2 * w * h + 8` elements.
+    /// A buffer of at least `w * (2 * h + 2 * MOST_TURNS)` elements.
     Input,
+    /// An input cast to another scalar type, and read with `vload` if the name's type is a vector.
+    Scalars,
 }
 
 #[derive(Clone)]
@@ -66,13 +68,20 @@ pub struct Generator {
     pub names: Vec<Name>,
     /// Ids, sizes and loop counters.
     pub counters: Vec<Bounded>,
-    pub loop_depth: usize,
+    /// The counters of the loops that are open.
+    pub loops: Vec<String>,
     names_made: usize,
 }
 
 impl Generator {
     pub fn new(seed: u64) -> Generator {
-        Generator { rng: Rng::with_seed(seed), names: Vec::new(), counters: Vec::new(), loop_depth: 0, names_made: 0 }
+        Generator {
+            rng: Rng::with_seed(seed),
+            names: Vec::new(),
+            counters: Vec::new(),
+            loops: Vec::new(),
+            names_made: 0,
+        }
     }
 
     pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {

@@ -2,6 +2,8 @@
 
 use super::bounded::Bounded;
 use super::generator::{Generator, Name, Storage, Type};
+use super::range::Range;
+use super::statement::MOST_TURNS;
 
 /// Parameters, each with the argument and the buffer that the file test gives it.
 #[derive(Default)]
@@ -13,10 +15,8 @@ struct Signature {
 
 pub fn generate(seed: u64) -> String {
     let mut generator = Generator::new(seed);
-    let is_flat = generator.one_in(3);
-    let (w, h) =
-        if is_flat { (generator.rng.i64(1..300), 1) } else { (generator.rng.i64(1..40), generator.rng.i64(1..9)) };
-    let turns = generator.rng.i64(0..=6);
+    let Range { w, h, pitch, extents, offset, prologue } = generator.range();
+    let turns = generator.turns();
     let counters = [("x", w), ("y", h), ("i", w * h), ("w", w), ("h", h), ("turns", turns)];
     generator.counters.extend(counters.map(|(name, magnitude)| Bounded::new(name, magnitude)));
 
@@ -46,19 +46,16 @@ pub fn generate(seed: u64) -> String {
     body.extend(generator.block(statements, 2).into_iter().map(|line| line["    ".len()..].to_owned()));
     body.extend(stores);
 
-    let (guard, spare) =
-        if generator.one_in(3) { ("\n    if (x >= w) return;", generator.rng.i64(0..9)) } else { ("", 0) };
-    let (row, rows) = if is_flat { ("0", "") } else { ("get_global_id(1)", ", h") };
     let (Signature { parameters, arguments, buffers }, body) = (signature, body.join("\n    "));
     format!(
         "
-kernel void seed_{seed}(int w, int h, int turns{parameters}) {{
-    const int x = get_global_id(0), y = {row}, i = y * w + x;{guard}
+kernel void seed_{seed}(int w, int h, int pitch, int turns{parameters}) {{
+    {prologue}
     {body}
 }}
 
-// case: w={w} h={h}
-{buffers}// run: seed_{seed}[w + {spare}{rows}](w, h, {turns}{arguments})
+// case: w={w} h={h} pitch={pitch}
+{buffers}// run: seed_{seed}{extents}(w, h, pitch, {turns}{arguments}) offset{offset}
 "
     )
 }
@@ -70,7 +67,7 @@ impl Signature {
         let data = match generator.rng.u32(..4) {
             _ if value_type.is_float() => "uniform(-100, 100)",
             0 => "uniform(-4, 12)",
-            1 if length != "w * h" => "-1, 0, 0x7fffffff, 1, 0x80000000, 0xff80, 0x1000001",
+            1 if name.starts_with("in") => "-1, 0, 0x7fffffff, 1, 0x80000000, 0xff80, 0x1000001",
             _ => "random",
         };
         self.parameters += &format!(", {qualifier} {value_type} *{name}");
@@ -81,14 +78,22 @@ impl Signature {
 
     fn add_input(&mut self, generator: &mut Generator) {
         let text = generator.fresh("in");
-        let value_type = self.add_buffer(generator, "global const", &text, "2 * w * h + 8");
+        let rows = format!("2 * h + {}", 2 * MOST_TURNS);
+        let length = if generator.one_in(4) { format!("w, {rows}") } else { format!("w * ({rows}) + 1") };
+        let value_type = self.add_buffer(generator, "global const", &text, &length);
+        let (scalar, width) = (generator.integer(), generator.pick(&[1, 1, 2, 3, 4]));
+        if generator.one_in(3) && value_type.width != 3 && scalar.size <= value_type.scalar.size {
+            let text = format!("((global const {} *){text})", scalar.name);
+            generator.names.push(Name { text, value_type: Type { scalar, width }, storage: Storage::Scalars });
+        }
         generator.names.push(Name { text, value_type, storage: Storage::Input });
     }
 
     /// Returns the work-item's own element.
     fn add_output(&mut self, generator: &mut Generator) -> (String, Type) {
         let name = generator.fresh("out");
-        (format!("{name}[i]"), self.add_buffer(generator, "global", &name, "w * h"))
+        let length = generator.pick(&["pitch * h", "pitch * h", "pitch, h", "pitch * h + 5"]);
+        (format!("{name}[o]"), self.add_buffer(generator, "global", &name, length))
     }
 
     fn add_argument(&mut self, generator: &mut Generator) {

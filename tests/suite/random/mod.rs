@@ -7,6 +7,7 @@ mod bounded;
 mod expression;
 mod generator;
 mod kernel;
+mod range;
 mod statement;
 
 use std::env;
@@ -28,7 +29,7 @@ fn seeds() -> Range<u64> {
 
 #[test]
 fn kernels_agree_with_pocl() {
-    let (seeds, targets) = (Vec::from_iter(seeds()), targets("interpreter,native,gles2"));
+    let (seeds, targets) = (Vec::from_iter(seeds()), targets("interpreter,interpreter/tiny,native,gles2"));
     assert!(!seeds.is_empty());
     check_all(&Vec::from_iter(seeds.chunks(KERNELS_PER_PROGRAM)), |seeds| {
         let kernels: Vec<_> = seeds.iter().map(|&seed| kernel::generate(seed)).collect();

@@ -4,7 +4,7 @@ use super::bounded::Bounded;
 use super::generator::{Generator, Name, Storage, Type};
 
 /// No loop runs more often.
-const MOST_TURNS: i64 = 8;
+pub const MOST_TURNS: i64 = 20;
 
 impl Generator {
     /// Lines of source, with the names that they declare out of scope afterwards.
@@ -38,7 +38,7 @@ impl Generator {
                 let value_type = self.any_type();
                 vec![self.declaration(value_type, None)]
             }
-            8..11 if self.loop_depth > 0 => {
+            8..11 if !self.loops.is_empty() => {
                 vec![format!("if ({}) {};", self.condition(1), self.pick(&["break", "continue", "break", "return"]))]
             }
             8 => vec![format!("if ({} && (i & 3) == 1) return;", self.condition(0))],
@@ -80,11 +80,17 @@ impl Generator {
         lines
     }
 
+    /// A loop's bound, now and then large enough for the loop to be unrolled only in part.
+    pub fn turns(&mut self) -> i64 {
+        let most = self.pick(&[4, 4, MOST_TURNS]);
+        self.rng.i64(0..=most)
+    }
+
     fn repetition(&mut self, depth: u32) -> Vec<String> {
         let bound = match self.rng.u32(..4) {
-            0 => self.rng.i64(0..=4).to_string(),
+            0 => self.turns().to_string(),
             1 => "turns".to_owned(),
-            _ => format!("({} & {})", self.expression(Type::INT, 1), MOST_TURNS - 1),
+            _ => format!("({} & 7)", self.expression(Type::INT, 1)),
         };
         let k = self.fresh("k");
         let (open, close) = match self.rng.u32(..4) {
@@ -92,10 +98,10 @@ impl Generator {
             1 => (format!("int {k} = 0; do {{"), format!("}} while (++{k} < {bound});")),
             _ => (format!("for (int {k} = 0; {k} < {bound}; {k} += {}) {{", self.pick(&[1, 1, 2])), "}".to_owned()),
         };
-        self.counters.push(Bounded::new(k, MOST_TURNS));
-        self.loop_depth += 1;
+        self.counters.push(Bounded::new(&k, MOST_TURNS));
+        self.loops.push(k);
         let body = self.body(depth);
-        self.loop_depth -= 1;
+        self.loops.pop();
         self.counters.pop();
         [vec![open], body, vec![close]].concat()
     }
