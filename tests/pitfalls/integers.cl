@@ -62,3 +62,19 @@ kernel void operators(global const uint *in, global uint8 *out) {
 // buffer: uint in[1001] = random
 // buffer: uint8 out[1000]
 // run: operators[1000](in, out)
+
+// A driver must not take the signed and the unsigned conversion of one value for the same.
+kernel void both_signs(global const int *n, global const float *x, global float2 *floats, global uint2 *integers) {
+    int i = get_global_id(0);
+    floats[i] = (float2)(n[i], (uint)n[i]);
+    integers[i] = (uint2)(convert_int_sat(x[i]), (uint)x[i]);
+}
+
+// case:
+// buffer: int n[] = -256, 5
+// buffer: float x[] = 4e9, 7.5
+// buffer: float2 floats[2]
+// buffer: uint2 integers[2]
+// run: both_signs[2](n, x, floats, integers)
+// expect: floats = -256, 4294967040, 5, 5
+// expect: integers = 0x7fffffff, 4000000000, 7, 7

@@ -25,6 +25,21 @@ pub fn hide_arithmetic(graph: &Graph, roots: &mut [Value]) -> Graph {
     })
 }
 
+/// NVIDIA takes `float(uint(n))` and `float(n)` for one value, so an unsigned conversion gets an operand of its own.
+pub fn hide_conversions(graph: &Graph, roots: &mut [Value]) -> Graph {
+    graph.replace(roots, |rewriter, old| {
+        let Op::Unary(op @ (Unary::UintToFloat | Unary::FloatToUint)) = rewriter.old[old].op else { return None };
+        let operand = rewriter.get(rewriter.old[old].args[0]);
+        let graph = &mut rewriter.new;
+        let (copy, neutral) = match op {
+            Unary::UintToFloat => (Binary::Xor, graph.input(Input::Hidden(0, Type::I32))),
+            _ => (Binary::FMul, hidden(graph, 1.0)),
+        };
+        let own = graph.binary(copy, operand, neutral);
+        Some(graph.unary(op, own))
+    })
+}
+
 /// For the comparisons in which a NaN may take part.
 pub fn hide_comparisons(graph: &Graph, roots: &mut [Value]) -> Graph {
     graph.replace(roots, |rewriter, old| {
