@@ -44,7 +44,7 @@ pub use crate::api::{
 };
 pub use crate::check::Level;
 pub use crate::diagnostic::{Diagnostics, Location, Report, Severity};
-pub use crate::exec::{Shader, Statistics};
+pub use crate::exec::{Progress, ProgressMeter, Shader, Statistics};
 pub use crate::front::binary::BinaryError;
 pub use crate::front::{Options as BuildOptions, OptionsError, Unit};
 #[cfg(feature = "window")]

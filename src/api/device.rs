@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::argument::Bound;
 use super::program::Accepted;
 use super::{Arguments, DeviceOptions, Error, Kernel, Range, Result};
-use crate::exec::{Executor, Failure, GlBackend, ReferenceBackend, Shader, Statistics, Storage};
+use crate::exec::{Executor, Failure, GlBackend, ProgressMeter, ReferenceBackend, Shader, Statistics, Storage};
 use crate::gl::{self, DeviceInfo};
 use crate::ir::Arithmetic;
 use crate::plan::{self, NdRange};
@@ -115,6 +115,12 @@ impl Device {
     /// Counts of the work done and the memory held.
     pub fn statistics(&self) -> Statistics {
         self.executor().statistics()
+    }
+
+    /// A meter through which another thread can follow a long launch. From now on, the device draws in bands and waits
+    /// for each, so a launch returns only when it is done.
+    pub fn progress_meter(&self) -> ProgressMeter {
+        self.executor().meter()
     }
 
     /// The shaders that the device has compiled and still holds, oldest first.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::ProgressMeter;
 use super::transfer::Tiles;
 use crate::gl::{self, Destination, Fault, GlTexture};
 use crate::ir::Arithmetic;
@@ -12,6 +13,9 @@ use crate::profile::Dialect;
 
 /// Mesa's driver for R300 to R500 replaces a shader that is too large with one that draws this.
 const DUMMY_COLOUR: [u8; 4] = [0, 0, 0, 255];
+
+/// The most parts that a pass is cut into so that its progress shows.
+const METERED_BANDS: u32 = 32;
 
 /// Names a texture. The executor chooses it, and never uses it for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +33,7 @@ pub struct Job<'a> {
     pub uniforms: &'a [u32],
     pub inputs: &'a [TextureId],
     pub targets: &'a [TextureId],
+    pub meter: Option<&'a ProgressMeter>,
 }
 
 /// Textures and draws. Texels are those of the profile's dialect, and bytes go row after row with no padding.
@@ -144,18 +149,24 @@ impl Backend for GlBackend {
         self.programs.remove(&id);
     }
 
-    fn draw(&mut self, Job { pass, program, uniforms, inputs, targets }: Job<'_>) -> Result<(), Fault> {
+    fn draw(&mut self, Job { pass, program, uniforms, inputs, targets, meter }: Job<'_>) -> Result<(), Fault> {
         let (program, texture) = (&self.programs[&program], |id| &self.textures[id]);
-        pass.pieces().try_for_each(|scissor| {
+        // Bands of whole bins, 64 rows high, keep a software renderer's threads busy.
+        let most_rows = meter.map_or(u32::MAX, |_| pass.region.height.div_ceil(METERED_BANDS).next_multiple_of(64));
+        let mut drawn = 0;
+        pass.pieces(most_rows).try_for_each(|scissor| {
             let draw = gl::Draw { viewport: pass.region, scissor, mappings: &pass.mappings, uniforms };
-            program.draw(draw, inputs.iter().map(texture), targets.iter().map(texture))
+            program.draw(draw, inputs.iter().map(texture), targets.iter().map(texture))?;
+            let Some(meter) = meter else { return Ok(()) };
+            drawn += scissor.area();
+            self.context.finish().map(|()| meter.advance(drawn as f64 / pass.region.area() as f64))
         })
     }
 
     /// Drivers for old GPUs link a shader that is too large, and then skip its draws without an error. This draws the
     /// pass's first fragment over one background, and over another if it comes out the same as the first.
     fn prove(&mut self, job: Job<'_>, has_dummy: bool) -> Result<(), Fault> {
-        let Job { pass, program, uniforms, inputs, targets } = job;
+        let Job { pass, program, uniforms, inputs, targets, .. } = job;
         let (pixel, viewport) = (Rect::of_size([1, 1]), Rect { x: 0, y: 0, ..pass.region });
         let draw = gl::Draw { viewport, scissor: pixel, mappings: &pass.mappings, uniforms };
         let scratch = targets.iter().map(|_| gl::Texture::new(&self.context, self.dialect, [1, 1]));

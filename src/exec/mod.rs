@@ -5,6 +5,7 @@ mod launch;
 mod pixels;
 mod pool;
 mod programs;
+mod progress;
 mod reference;
 mod steps;
 mod storage;
@@ -12,6 +13,7 @@ mod transfer;
 
 pub use backend::{Backend, GlBackend};
 pub use programs::Shader;
+pub use progress::{Progress, ProgressMeter};
 pub use reference::ReferenceBackend;
 pub use storage::Storage;
 
@@ -67,6 +69,7 @@ pub struct Executor {
     /// Whether each new program must show that it draws.
     proves_programs: bool,
     draws: usize,
+    meter: Option<ProgressMeter>,
 }
 
 impl Executor {
@@ -77,6 +80,7 @@ impl Executor {
             plans: PreparedPlans::default(),
             relayouts: Relayouts::default(),
             draws: 0,
+            meter: None,
             profile,
             backend,
             proves_programs,
@@ -86,6 +90,10 @@ impl Executor {
     /// Waits for every draw.
     pub fn finish(&mut self) -> Result<(), Fault> {
         self.backend.finish()
+    }
+
+    pub fn meter(&mut self) -> ProgressMeter {
+        self.meter.get_or_insert_default().clone()
     }
 
     pub fn statistics(&self) -> Statistics {

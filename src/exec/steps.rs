@@ -79,6 +79,9 @@ impl<'a, 'storage> Run<'a, 'storage> {
     }
 
     pub fn run_to_end(mut self) -> Result<(), Fault> {
+        if let Some(meter) = &self.executor.meter {
+            meter.start(&self.plan.steps);
+        }
         let outcome = self.steps(&self.plan.steps);
         self.executor.pool.give_back(&mut *self.executor.backend, self.temporaries.into_iter().flatten());
         outcome
@@ -135,7 +138,8 @@ impl<'a, 'storage> Run<'a, 'storage> {
             uses.map(|(surface, written)| Ok(self.texture(surface, written)?.id)).collect::<Result<Vec<_>, Fault>>()?;
         let (inputs, targets) = ids.split_at(pass.samplers.len());
         let uniforms = pass.uniforms(self.launch, &|buffer, offset, width| self.buffers[buffer].on_host(offset, width));
-        let job = Job { pass, program: program.id, uniforms: &uniforms, inputs, targets };
+        let meter = self.executor.meter.clone();
+        let job = Job { pass, program: program.id, uniforms: &uniforms, inputs, targets, meter: meter.as_ref() };
         if self.executor.proves_programs && !program.is_proven.get() {
             let has_dummy = matches!(self.executor.profile.architecture, Architecture::R300 | Architecture::R500);
             self.executor.backend.prove(job, has_dummy)?;

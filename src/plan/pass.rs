@@ -83,9 +83,9 @@ impl Pass {
         words
     }
 
-    /// The scissor rectangles that the region is drawn in.
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = Rect> {
-        self.region.pieces(self.piece)
+    /// The scissor rectangles that the region is drawn in, none higher than `most_rows`.
+    pub(crate) fn pieces(&self, most_rows: u32) -> impl Iterator<Item = Rect> {
+        self.region.pieces([self.piece[0], self.piece[1].min(most_rows)])
     }
 
     /// Draws a part of the region without a GPU. `fetch` gives a sampler's texel at a column and row, and `write` takes a target's. A texel

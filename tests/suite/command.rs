@@ -1,6 +1,7 @@
 //! The `fragcl` command, run as a user would, on files as people save them.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -336,4 +337,32 @@ fn build_saves_a_binary_that_runs_and_a_header_with_the_same_bytes() {
     sandbox.write("k.fcl", &binary[..40]);
     let (_, error) = sandbox.exits(1, &mut sandbox.command("check k.fcl"));
     assert!(error.contains("truncated"), "{error}");
+}
+
+#[test]
+fn a_long_run_shows_a_bar_on_a_terminal_and_stops_cleanly_on_ctrl_c() {
+    let sandbox = Sandbox::new(
+        "kernel void k(int turns, global uint *out) {
+            uint x = get_global_id(0);
+            for (int turn = 0; turn < turns; turn++) x = x * 1664525u + (x >> 7);
+            out[get_global_id(0)] = x;
+        }",
+    );
+    sandbox.write("out.bin", "earlier");
+    let run =
+        format!("exec '{}' run k.cl turns=2000000000 --global 65536 --out out=out.bin", env!("CARGO_BIN_EXE_fragcl"));
+    // `script` gives the command a terminal, and passes keys on to it.
+    let mut script = Command::new("script");
+    script.args(["--quiet", "--return", "--command", &run, "/dev/null"]).current_dir(sandbox.0.path());
+    let mut script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut keys, screen) = (script.stdin.take().unwrap(), BufReader::new(script.stdout.take().unwrap()));
+    let mut lines = screen.split(b'\r').map(|line| String::from_utf8(line.unwrap()).unwrap());
+
+    assert!(lines.any(|line| line.contains("%, ")));
+    keys.write_all(b"\x03").unwrap();
+    let rest: Vec<String> = lines.collect();
+    assert!(rest.ends_with(&["\x1b[Kinterrupted".into(), "\n".into()]), "{rest:?}");
+    assert_eq!(script.wait().unwrap().code(), Some(130));
+    assert_eq!(fs::read(sandbox.path("out.bin")).unwrap(), b"earlier");
+    assert_eq!(fs::read_dir(sandbox.0.path()).unwrap().count(), 2);
 }

@@ -43,9 +43,9 @@ impl Screen {
         Running(command.env("DISPLAY", &self.display).env("FRAGCL_PROFILE", profile).spawn().unwrap())
     }
 
-    fn xdotool(&self, arguments: &str) -> bool {
+    fn xdotool(&self, arguments: &str) -> String {
         let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
-        output.unwrap().status.success()
+        String::from_utf8(output.unwrap().stdout).unwrap()
     }
 
     /// The file is in the XWD format: a header of big-endian words, a palette, and rows of BGRX pixels.
@@ -92,12 +92,13 @@ fn mandelbrot_window_shows_the_set_zooms_and_counts_frames() {
         let screen = Screen::new(640, 480);
         let _example = screen.start(&mut example("mandelbrot_window"), profile);
         screen.wait_for(&format!("mandelbrot-{profile}"), shows_mandelbrot([-2.2, -1.2], 0.005));
-        // The point under the mouse, (-0.7, -0.7), stays where it is.
-        assert!(screen.xdotool("mousemove 300 100 click 4"));
+        // The point under the mouse stays where it is.
+        screen.xdotool("mousemove 300 100 click 4");
         let step = 0.005 / 1.5;
-        let is_zoomed = shows_mandelbrot([-0.7 - 300.0 * step, -0.7 - 100.0 * step], step);
+        let corner = [(-2.2, 300.0), (-1.2, 100.0)].map(|(was, mouse)| was + mouse * 0.005 - mouse * step);
+        let is_zoomed = shows_mandelbrot(corner, step);
         screen.wait_for(&format!("mandelbrot-zoomed-{profile}"), |picture| {
-            is_zoomed(picture) && screen.xdotool("search --name [0-9].frames.a.second")
+            is_zoomed(picture) && screen.xdotool("search --name Mandelbrot getwindowname").contains("frames a second")
         });
     }
 }

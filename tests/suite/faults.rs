@@ -29,7 +29,7 @@ thread_local! {
     static INJECTED: Cell<Option<(Injected, u32)>> = const { Cell::new(None) };
     static DREW_DUMMY: Cell<bool> = const { Cell::new(false) };
     static ERROR_FLAG: Cell<u32> = const { Cell::new(0) };
-    static LIVE_OBJECTS: Cell<i32> = const { Cell::new(0) };
+    pub static LIVE_OBJECTS: Cell<i32> = const { Cell::new(0) };
 }
 
 const INVALID_OPERATION: u32 = 0x0502;
@@ -99,7 +99,7 @@ fn counted<T>(objects: i32, call: impl FnOnce() -> T) -> T {
     call()
 }
 
-fn wrapped(profile: &str, trust_driver: bool) -> Device {
+pub fn wrapped(profile: &str, trust_driver: bool) -> Device {
     INJECTED.set(None);
     // SAFETY: each wrapper has its function's signature, and either calls it or touches no memory.
     let interceptor = Some(unsafe { Interceptor::new(replace) });

@@ -23,4 +23,5 @@ mod refusals;
 mod resources;
 mod runner;
 mod shaders;
+mod soak;
 mod streams;

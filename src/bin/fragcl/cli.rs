@@ -78,6 +78,11 @@ pub enum Command {
         #[arg(long, value_name = "DIR", num_args = 0..=1, default_missing_value = "/etc/OpenCL/vendors")]
         install: Option<PathBuf>,
     },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a directory
+    #[command(hide = true)]
+    Manual { dir: PathBuf },
 }
 
 #[derive(Args)]

@@ -6,8 +6,10 @@ mod element;
 mod failure;
 mod files;
 mod images;
+mod interrupt;
 mod launch;
 mod number;
+mod progress;
 mod terminal;
 mod values;
 
@@ -19,6 +21,9 @@ use crate::cli::{Cli, Command};
 
 fn main() -> ExitCode {
     env_logger::init();
+    if let Err(error) = interrupt::watch() {
+        log::warn!("an interruption may leave temporary files: {error}");
+    }
     let outcome = match Cli::parse().command {
         Command::Devices { json } => commands::devices(json),
         Command::Selftest { profile, seconds } => commands::selftest(&profile.device_options(), seconds),
@@ -30,6 +35,8 @@ fn main() -> ExitCode {
         Command::Emit { launch, dir } => commands::emit(&launch, dir.as_deref()),
         #[cfg(feature = "icd")]
         Command::Icd { library, install } => commands::icd(library.as_deref(), install.as_deref()),
+        Command::Completions { shell } => commands::completions(shell),
+        Command::Manual { dir } => commands::manual(&dir),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -14,57 +14,65 @@ use self::attributes::Attributes;
 use self::outputs::Output;
 use super::loader::Functions;
 
-/// What a context needs in order to have a piece of state: OpenGL ES 3.0 if `true`, or else the extension.
-type Need = (bool, &'static str);
+/// What a context needs in order to have a piece of state.
+#[derive(Clone, Copy)]
+enum Need {
+    Nothing,
+    Es3,
+    Es3Or(&'static str),
+    Extension(&'static str),
+}
 
-const ALWAYS: Option<Need> = None;
-const ES3: Option<Need> = Some((true, ""));
-
-const SWITCHES: [(u32, Option<Need>); 9] = [
-    (glow::CULL_FACE, ALWAYS),
-    (glow::DEPTH_TEST, ALWAYS),
-    (glow::DITHER, ALWAYS),
-    (glow::POLYGON_OFFSET_FILL, ALWAYS),
-    (glow::SAMPLE_ALPHA_TO_COVERAGE, ALWAYS),
-    (glow::SAMPLE_COVERAGE, ALWAYS),
-    (glow::SCISSOR_TEST, ALWAYS),
-    (glow::STENCIL_TEST, ALWAYS),
-    (glow::RASTERIZER_DISCARD, ES3),
+const SWITCHES: [(u32, Need); 9] = [
+    (glow::CULL_FACE, Need::Nothing),
+    (glow::DEPTH_TEST, Need::Nothing),
+    (glow::DITHER, Need::Nothing),
+    (glow::POLYGON_OFFSET_FILL, Need::Nothing),
+    (glow::SAMPLE_ALPHA_TO_COVERAGE, Need::Nothing),
+    (glow::SAMPLE_COVERAGE, Need::Nothing),
+    (glow::SCISSOR_TEST, Need::Nothing),
+    (glow::STENCIL_TEST, Need::Nothing),
+    (glow::RASTERIZER_DISCARD, Need::Es3),
 ];
 
 const PACK_INVERT_MESA: u32 = 0x8758;
 const PACK_REVERSE_ROW_ORDER_ANGLE: u32 = 0x93a4;
 
 /// Each with its neutral value.
-const PIXEL_STORES: [(u32, i32, Option<Need>); 10] = [
-    (glow::PACK_ALIGNMENT, 1, ALWAYS),
-    (glow::UNPACK_ALIGNMENT, 1, ALWAYS),
-    (glow::PACK_ROW_LENGTH, 0, Some((true, "GL_NV_pack_subimage"))),
-    (glow::PACK_SKIP_ROWS, 0, Some((true, "GL_NV_pack_subimage"))),
-    (glow::PACK_SKIP_PIXELS, 0, Some((true, "GL_NV_pack_subimage"))),
-    (glow::UNPACK_ROW_LENGTH, 0, Some((true, "GL_EXT_unpack_subimage"))),
-    (glow::UNPACK_SKIP_ROWS, 0, Some((true, "GL_EXT_unpack_subimage"))),
-    (glow::UNPACK_SKIP_PIXELS, 0, Some((true, "GL_EXT_unpack_subimage"))),
-    (PACK_INVERT_MESA, 0, Some((false, "GL_MESA_pack_invert"))),
-    (PACK_REVERSE_ROW_ORDER_ANGLE, 0, Some((false, "GL_ANGLE_pack_reverse_row_order"))),
+const PIXEL_STORES: [(u32, i32, Need); 10] = [
+    (glow::PACK_ALIGNMENT, 1, Need::Nothing),
+    (glow::UNPACK_ALIGNMENT, 1, Need::Nothing),
+    (glow::PACK_ROW_LENGTH, 0, Need::Es3Or("GL_NV_pack_subimage")),
+    (glow::PACK_SKIP_ROWS, 0, Need::Es3Or("GL_NV_pack_subimage")),
+    (glow::PACK_SKIP_PIXELS, 0, Need::Es3Or("GL_NV_pack_subimage")),
+    (glow::UNPACK_ROW_LENGTH, 0, Need::Es3Or("GL_EXT_unpack_subimage")),
+    (glow::UNPACK_SKIP_ROWS, 0, Need::Es3Or("GL_EXT_unpack_subimage")),
+    (glow::UNPACK_SKIP_PIXELS, 0, Need::Es3Or("GL_EXT_unpack_subimage")),
+    (PACK_INVERT_MESA, 0, Need::Extension("GL_MESA_pack_invert")),
+    (PACK_REVERSE_ROW_ORDER_ANGLE, 0, Need::Extension("GL_ANGLE_pack_reverse_row_order")),
 ];
 
 /// Each target with the name of its binding.
-const BUFFERS: [(u32, u32, Option<Need>); 3] = [
-    (glow::ARRAY_BUFFER, glow::ARRAY_BUFFER_BINDING, ALWAYS),
-    (glow::PIXEL_PACK_BUFFER, glow::PIXEL_PACK_BUFFER_BINDING, Some((true, "GL_NV_pixel_buffer_object"))),
-    (glow::PIXEL_UNPACK_BUFFER, glow::PIXEL_UNPACK_BUFFER_BINDING, Some((true, "GL_NV_pixel_buffer_object"))),
+const BUFFERS: [(u32, u32, Need); 3] = [
+    (glow::ARRAY_BUFFER, glow::ARRAY_BUFFER_BINDING, Need::Nothing),
+    (glow::PIXEL_PACK_BUFFER, glow::PIXEL_PACK_BUFFER_BINDING, Need::Es3Or("GL_NV_pixel_buffer_object")),
+    (glow::PIXEL_UNPACK_BUFFER, glow::PIXEL_UNPACK_BUFFER_BINDING, Need::Es3Or("GL_NV_pixel_buffer_object")),
 ];
 
 /// The extensions under which OpenGL ES 2.0 has one framebuffer to read and another to draw to.
-const READ_FRAMEBUFFER: [Option<Need>; 3] = [
-    Some((true, "GL_ANGLE_framebuffer_blit")),
-    Some((true, "GL_NV_framebuffer_blit")),
-    Some((true, "GL_APPLE_framebuffer_multisample")),
+const READ_FRAMEBUFFER: [Need; 3] = [
+    Need::Es3Or("GL_ANGLE_framebuffer_blit"),
+    Need::Es3Or("GL_NV_framebuffer_blit"),
+    Need::Es3Or("GL_APPLE_framebuffer_multisample"),
 ];
 
-fn has(gl: &glow::Context, need: Option<Need>) -> bool {
-    need.is_none_or(|(in_es3, name)| (in_es3 && gl.version().major >= 3) || gl.supported_extensions().contains(name))
+fn has(gl: &glow::Context, need: Need) -> bool {
+    match need {
+        Need::Nothing => true,
+        Need::Es3 => gl.version().major >= 3,
+        Need::Es3Or(name) => has(gl, Need::Es3) || has(gl, Need::Extension(name)),
+        Need::Extension(name) => gl.supported_extensions().contains(name),
+    }
 }
 
 /// The object that is bound, if any.
@@ -124,7 +132,7 @@ impl Saved {
                 outputs: outputs::take(functions),
                 attributes: Attributes::take(functions),
                 program: binding(gl, glow::CURRENT_PROGRAM).map(glow::NativeProgram),
-                feeds_back: has(gl, ES3)
+                feeds_back: has(gl, Need::Es3)
                     && gl.get_parameter_bool(glow::TRANSFORM_FEEDBACK_ACTIVE)
                     && !gl.get_parameter_bool(glow::TRANSFORM_FEEDBACK_PAUSED),
                 viewport: [0; 4],
@@ -155,7 +163,8 @@ impl Saved {
         // SAFETY: the context is current, and has sampler objects if it says that one is bound.
         unsafe {
             let texture = binding(gl, glow::TEXTURE_BINDING_2D).map(glow::NativeTexture);
-            let sampler = has(gl, ES3).then(|| binding(gl, glow::SAMPLER_BINDING)).flatten().map(glow::NativeSampler);
+            let sampler =
+                has(gl, Need::Es3).then(|| binding(gl, glow::SAMPLER_BINDING)).flatten().map(glow::NativeSampler);
             if sampler.is_some() {
                 gl.bind_sampler(index, None);
             }

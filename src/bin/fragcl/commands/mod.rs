@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod describe;
 mod devices;
 mod emit;
 #[cfg(feature = "icd")]
@@ -11,6 +12,7 @@ mod selftest;
 
 pub use self::build::build;
 pub use self::check::check;
+pub use self::describe::{completions, manual};
 pub use self::devices::devices;
 pub use self::emit::emit;
 #[cfg(feature = "icd")]

@@ -8,6 +8,7 @@ use crate::cli::LaunchArgs;
 use crate::failure::Result;
 use crate::files::{self, Staged};
 use crate::launch::{self, Launch};
+use crate::progress::Bar;
 use crate::terminal::{count, remark};
 use crate::values;
 
@@ -30,8 +31,10 @@ pub fn run(args: &LaunchArgs, show_times: bool) -> Result<()> {
     }
     clock.lap("open the device");
     let mut values = values::upload(launch.inputs, &device)?;
+    let bar = Bar::start(&device);
     device.run(&kernel, launch.range, values::arguments(&mut values))?;
     device.finish()?;
+    drop(bar);
     clock.lap("translate, upload and run");
 
     let results =

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use image::{DynamicImage, ImageFormat};
 
-pub use self::output::{Staged, destination};
+pub use self::output::{Staged, abandon, destination};
 use crate::element::Element;
 use crate::failure::{Failure, Result};
 use crate::number::Encoding;

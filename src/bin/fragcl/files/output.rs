@@ -4,10 +4,27 @@ use std::fs::{self, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Result};
+
+/// Every temporary file so far. It is locked while one is made, and while a set is given its names.
+fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
+    static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes the temporary files, from any thread. No file is made or replaced while the result lives.
+pub fn abandon() -> impl Sized {
+    let temporaries = temporaries();
+    for path in temporaries.iter() {
+        // Some have been renamed or removed already.
+        let _ = fs::remove_file(path);
+    }
+    temporaries
+}
 
 /// The file that writing to `path` replaces, behind any links. Fails if there can be none.
 pub fn destination(path: &Path) -> Result<PathBuf> {
@@ -34,7 +51,10 @@ impl Staged {
         let stage = || {
             let directory = destination.parent().unwrap_or(&destination);
             let ordinary = Permissions::from_mode(0o666);
+            let mut temporaries = temporaries();
             let mut file = tempfile::Builder::new().prefix(".fragcl").permissions(ordinary).tempfile_in(directory)?;
+            temporaries.push(file.path().to_owned());
+            drop(temporaries);
             if let Ok(earlier) = fs::metadata(&destination) {
                 file.as_file().set_permissions(earlier.permissions())?;
             }
@@ -49,6 +69,7 @@ impl Staged {
 
     /// Gives every file its name.
     pub fn commit(self) -> Result<()> {
+        let _all_or_none = temporaries();
         for (file, path) in self.0 {
             file.persist(&path).map_err(|error| Failure::in_file(&path, error.error))?;
         }
