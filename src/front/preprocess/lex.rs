@@ -40,8 +40,10 @@ impl Lexer {
         let mut rest = source;
         while let Some((before, after)) = rest.split_once('\\') {
             text.push_str(before);
-            let line_end = after.trim_start_matches([' ', '\t', '\r']);
-            if let Some(next_line) = line_end.strip_prefix('\n') {
+            let line_end = after.trim_start_matches([' ', '\t']);
+            if let Some(next_line) =
+                line_end.trim_start_matches('\r').strip_prefix('\n').or(line_end.strip_prefix('\r'))
+            {
                 rest = next_line;
                 joins.push((text.len(), source.len() - rest.len() - text.len()));
             } else {
