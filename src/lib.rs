@@ -23,18 +23,18 @@
 
 mod api;
 pub mod build;
-pub mod check;
-pub mod diagnostic;
+mod check;
+mod diagnostic;
 mod exec;
-pub mod front;
+mod front;
 mod gl;
 #[cfg(feature = "icd")]
 mod icd;
-pub mod ir;
-pub mod plan;
-pub mod profile;
+mod ir;
+mod plan;
+mod profile;
 pub mod stream;
-pub mod translate;
+mod translate;
 
 pub use {bytemuck, glow, half};
 

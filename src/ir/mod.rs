@@ -8,12 +8,12 @@
 //!   do. `char`, `short` and the bits of a `half` live in an `I32`.
 //! - **Nothing traps.** Division by zero, a load out of bounds and a conversion out of range give some value. So both
 //!   arms of an `if` are computed, and a `Select` picks one.
-//! - **A loop is a guarded do-while** over carried variables (see [`Loop`]). It is the only thing that is not computed
+//! - **A loop is a guarded do-while** over carried variables (see `graph/loops.rs`). It is the only thing that is not computed
 //!   speculatively, because it might not end.
 //! - **Memory is a value.** Each buffer's contents are threaded through its stores, and carried by loops that store to
 //!   it. A load or store has a guard: the whole condition under which the source reaches it. Memory is never selected.
 //! - **Operands come before their users** in the arena, so no walk needs recursion. The back edge of a loop is in
-//!   its [`Loop`], not in a node.
+//!   its `Loop`, not in a node.
 //! - **Nodes are simplified and shared as they are built**, and each has a [`Range`] that holds whenever it is
 //!   computed. A node belongs to the innermost loop whose variables it depends on, wherever it was built.
 //!
@@ -45,7 +45,7 @@ mod trips;
 mod verify;
 
 pub use eval::Arithmetic;
-pub use graph::{Graph, Loop, LoopId, MAX_LOOP_DEPTH, Trips, Value, Variability, Variable};
+pub use graph::{Graph, LoopId, MAX_LOOP_DEPTH, Trips, Value, Variability, Variable};
 pub use interpret::{Environment, Interpreter};
 pub use kernel::{AddressSpace, DataType, Hazard, ImageField, Kernel, Param, ParamKind, Scalar, Table};
 pub use linear::{Linear, gcd};

@@ -1,8 +1,6 @@
 //! The `.fcl` format: what a binary keeps, what it drops, and how damage is found.
 
-use fragcl::{BinaryError, BuildOptions, Device, Error, Program, front, ir};
-
-use crate::corpus::check_files;
+use fragcl::{BinaryError, BuildOptions, Device, Error, Program};
 
 const VERSION_1: &[u8] = include_bytes!("../fixtures/version1.fcl");
 
@@ -99,38 +97,4 @@ fn nonsense_under_a_right_checksum_is_refused() {
         let header = [body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
         refusal(&[&VERSION_1[..12], header.as_flattened(), &body].concat());
     }
-}
-
-/// Each kernel's name, parameters and IR, or the lines of its errors.
-fn meaning(module: &front::Module) -> Vec<String> {
-    let describe = |(name, kernel): &(String, Result<ir::Kernel, Vec<_>>)| match kernel {
-        Ok(kernel) => {
-            let parameters: Vec<_> = kernel.params.iter().map(|it| (&it.name, &it.kind)).collect();
-            let tables: Vec<_> = kernel.tables.iter().map(|table| &table.bytes).collect();
-            let roots: Vec<_> = kernel.outputs.iter().map(|output| output.1).collect();
-            let flags = (kernel.fast_math, kernel.required_group_size);
-            // The remarks hold the names of variables.
-            let listing = kernel.graph.listing(&roots).to_string();
-            let nodes: Vec<_> = listing.lines().map(|line| line.split(';').next()).collect();
-            format!("{name} {parameters:?} {tables:?} {flags:?} {nodes:?}")
-        }
-        Err(errors) => {
-            let line = |error: &fragcl::diagnostic::Diagnostic| module.sources.line(error.span);
-            format!("{name} {:?}", errors.iter().map(line).collect::<Vec<_>>())
-        }
-    };
-    module.kernels.iter().map(describe).collect()
-}
-
-#[test]
-fn every_file_test_means_the_same_as_a_binary() {
-    check_files(|file| {
-        let options = BuildOptions::parse(&file.source.options)?;
-        if let Ok(module) = front::compile(&file.source.name, &file.source.text, &options) {
-            let binary = module.preprocessed.to_binary(&module.sources);
-            let loaded = front::binary::load(&binary)?;
-            assert_eq!(meaning(&loaded), meaning(&module));
-        }
-        Ok(Vec::new())
-    });
 }

@@ -1,6 +1,7 @@
 //! Tests of what only the front end can show: the shape of the IR, messages and limits. The values that programs
 //! compute are tested by the files in `tests/language`.
 
+mod binary;
 mod limits;
 mod messages;
 mod shape;

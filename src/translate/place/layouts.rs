@@ -126,7 +126,7 @@ fn output_layout(stream: &Stream, context: &Context) -> Layout {
     let widest = loads(stream).into_iter().filter(|&(storage, _)| states_include(stream, storage, context));
     let unit = widest.map(|(_, load)| Address::of(&stream.graph, load).width).fold(grid.element, u32::max);
     let with_rows = |row_bytes: u64| Layout::with_rows(bytes, row_bytes, profile);
-    let usable = |layout: &Layout| layout.row_bytes % unit == 0 && is_sound(layout, profile);
+    let usable = |layout: &Layout| layout.row_bytes.is_multiple_of(unit) && is_sound(layout, profile);
 
     if let Some(row) = grid.row_bytes() {
         // Rows longer than a texture are cut evenly, and thin ones are put side by side.

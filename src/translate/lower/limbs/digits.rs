@@ -72,7 +72,7 @@ impl Floats<'_> {
         if self.bits > 17 { 16 } else { 8 }
     }
 
-    pub fn from_whole(&mut self, mut value: Value, signed: bool, range: Interval) -> Form {
+    pub fn converted(&mut self, mut value: Value, signed: bool, range: Interval) -> Form {
         let (all, known) = (Interval::full(Type::I32).read_as(signed, Type::I32), self.graph.range(value).float());
         // A conversion out of range may give anything, but it must give an integer.
         if known.nan || known.lo < all.lo as f32 {
@@ -240,7 +240,7 @@ impl Floats<'_> {
     }
 
     /// The nearest float, whose zero may have either sign.
-    pub fn to_float(&mut self, number: &Number, signed: bool) -> Value {
+    pub fn approximate(&mut self, number: &Number, signed: bool) -> Value {
         self.nearest(number, signed).value
     }
 

@@ -24,7 +24,7 @@ pub fn integers_to_floats(graph: &Graph, roots: &mut [Value], profile: &Profile)
     rewriter.block(&mut rule, None);
     for root in roots.iter_mut() {
         let number = rule.number(&rewriter, *root).within(255);
-        let byte = rule.floats(&mut rewriter).to_float(&number, false);
+        let byte = rule.floats(&mut rewriter).approximate(&number, false);
         let graph = &mut rewriter.new;
         *root = as_fetched(graph, byte, 8).unwrap_or_else(|| graph.binary_float(Binary::FMul, byte, 1.0 / 255.0));
     }
@@ -82,7 +82,7 @@ impl Limbs {
                 let value = rewriter.new.add(Node::new(Op::Channel { index, kind: ChannelKind::Whole }, &[first]));
                 Form::single(Small::new(value, range))
             }
-            Op::Unary(op) => self.floats(rewriter).from_whole(first, op == Unary::FloatToInt, range),
+            Op::Unary(op) => self.floats(rewriter).converted(first, op == Unary::FloatToInt, range),
             Op::Within { limit } => self.confined(rewriter, a, limit),
             Op::Binary(op) => {
                 let (a, b) = (self.number(rewriter, a), self.number(rewriter, b));

@@ -176,7 +176,7 @@ impl Floats<'_> {
     /// Two floats that are in the same order as the numbers. Rounding keeps a large one beyond a small one.
     fn ordered(&mut self, a: &Number, b: &Number, signed: bool) -> Option<[Value; 2]> {
         let is_small = |number: &Number| number.range.read_as(signed, Type::I32).magnitude() < 1 << self.bits;
-        (is_small(a) || is_small(b)).then(|| [a, b].map(|number| self.to_float(number, signed)))
+        (is_small(a) || is_small(b)).then(|| [a, b].map(|number| self.approximate(number, signed)))
     }
 
     pub fn compare(&mut self, op: Binary, a: &Number, b: &Number) -> Value {
