@@ -21,6 +21,8 @@
 //! A kernel may read anywhere, but each work-item writes only its own elements. Any other kernel is refused, with an
 //! error at its line. Start at [`Program`] and [`Device`].
 
+#![warn(missing_docs)]
+
 mod api;
 pub mod build;
 mod check;
