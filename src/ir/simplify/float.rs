@@ -46,6 +46,14 @@ impl Graph {
         let (left, right) = (self.range(a).float(), self.range(b).float());
         let constant = self.as_float(b);
         let is = |value: f32| constant.map(f32::to_bits) == Some(value.to_bits());
+        // A sum of pixels is exact either way, and as integers needs one conversion.
+        if let (Binary::FAdd | Binary::FSub, Some(x), Some(y)) =
+            (op, self.as_unary(a, Unary::IntToFloat), self.as_unary(b, Unary::IntToFloat))
+            && self.signed(x).magnitude() + self.signed(y).magnitude() <= EXACT.hi
+        {
+            let sum = self.binary(if op == Binary::FAdd { Binary::Add } else { Binary::Sub }, x, y);
+            return Some(self.unary(Unary::IntToFloat, sum));
+        }
         let ordered = !left.nan && !right.nan;
         match op {
             Binary::FAdd if is(-0.0) || is(0.0) && self.is_positive(a) => Some(a),
