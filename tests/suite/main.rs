@@ -18,6 +18,7 @@ mod files;
 mod glslang;
 mod harness;
 mod language;
+mod mutations;
 mod ownership;
 mod random;
 mod refusals;
