@@ -3,12 +3,10 @@
 
 // case: n=5 | n=1000
 // buffer: half x[n] = 1.5, -2.25, 1000, 0.125, 0
-// buffer: half y[n] = 0.25, 8, -3, 0.0009765625, 7
-// run: axpy[n](half(2), x, y)
-// expect: y = 3.25, 3.5, 1997, 0.2509765625, 7
-kernel void axpy(half a, global const half *x, global half *y) {
-    int i = get_global_id(0);
-    y[i] = a * x[i] + y[i];
+// run: scale[n](half(3), x)
+// expect: x = 4.5, -6.75, 3000, 0.375, 0
+kernel void scale(half a, global half *x) {
+    x[get_global_id(0)] *= a;
 }
 
 // case:

@@ -64,3 +64,17 @@ kernel void copy(global const float *in, global float *out) {
     int i = get_global_id(0);
     out[i] = in[i];
 }
+
+// A border needs the position itself, and nine neighbours need more varyings than Mali-400 has.
+// case: w=64 h=37 | w=8 h=1100 | w=4400 h=3
+// buffer: uchar in[w * h] = random
+// buffer: uchar out[w * h]
+// run: outline[w, h](w, h, in, out)
+kernel void outline(int width, int height, global const uchar *in, global uchar *out) {
+    int x = get_global_id(0), y = get_global_id(1), least = 255;
+    if (x > 0 && y > 0 && x < width - 1 && y < height - 1)
+        for (int dy = -1; dy <= 1; dy++)
+            for (int dx = -1; dx <= 1; dx++)
+                least = min(least, (int)in[(y + dy) * width + x + dx]);
+    out[y * width + x] = least;
+}

@@ -45,7 +45,7 @@ impl Calibration {
             Architecture::R600 => (4, 8, 65),
             Architecture::Vec4 => (7, 4, 101),
             Architecture::R300 => (3, 0, 100),
-            Architecture::R500 => (3, 6, 92),
+            Architecture::R500 => (3, 6, 100),
             Architecture::Nv40 => (4, 6, 108),
             Architecture::VideoCore => (16, 40, 108),
             Architecture::Utgard => (2, 6, 110),
@@ -57,7 +57,9 @@ impl Calibration {
 fn vector(kind: Kind, lanes: u32, architecture: Architecture) -> u32 {
     let is_ati = matches!(architecture, Architecture::R300 | Architecture::R500);
     match kind {
-        Kind::Truth | Kind::Plain(Op::Unary(Unary::FNeg | Unary::FAbs)) => 0,
+        // On ATI's GPUs a comparison is only a subtraction, whose sign a select then tests.
+        Kind::Truth => is_ati.into(),
+        Kind::Plain(Op::Unary(Unary::FNeg | Unary::FAbs)) => 0,
         Kind::Plain(Op::Fetch { .. }) if architecture == Architecture::R300 => 0,
         Kind::Variable => 2,
         Kind::Bytes => 3 + u32::from(is_ati),
@@ -65,7 +67,11 @@ fn vector(kind: Kind, lanes: u32, architecture: Architecture) -> u32 {
         Kind::Plain(Op::Unary(Unary::Sin | Unary::Cos)) => 8 * lanes,
         Kind::Plain(Op::Unary(Unary::Sqrt)) if architecture != Architecture::Vec4 => 2 * lanes,
         Kind::Plain(Op::Binary(Binary::FDiv)) => 1 + lanes,
-        Kind::Plain(Op::Binary(op)) if op.is_comparison() && is_ati => 2,
+        Kind::Plain(Op::Binary(Binary::FEq | Binary::And | Binary::Or | Binary::Xor) | Op::Unary(Unary::Not))
+            if is_ati =>
+        {
+            2
+        }
         Kind::Plain(Op::Select) if architecture == Architecture::Utgard => 2 * lanes,
         _ if kind.is_transcendental() => lanes,
         _ => 1,

@@ -14,12 +14,15 @@ use crate::translate::split::Fragment;
 /// An interpolator can be trusted to tell this many steps apart.
 const MAX_STEPS: i64 = 1 << 15;
 
+/// A varying's change over the region in x and y, then its value at the first corner.
+type Mapping = [f32; 4];
+
 /// Returns the graph, the surfaces that it samples and the mappings of its varyings.
 pub fn address_textures(
     fragment: &Fragment,
     roots: &mut [Value],
     context: &Context,
-) -> Result<(Graph, Vec<Sampled>, Vec<[f32; 4]>), Diagnostic> {
+) -> Result<(Graph, Vec<Sampled>, Vec<Mapping>), Diagnostic> {
     let mut rule = Coordinates {
         fragment,
         profile: context.profile,

@@ -112,10 +112,11 @@ fn loads(stream: &Stream) -> Vec<(Storage, Value)> {
     stream.schedule().values(&stream.graph).filter_map(load).collect()
 }
 
-/// Whether a layout is no clumsier than the plain one: it has no more tiles, and is not a tall strip.
+/// Whether a layout is no clumsier than the plain one: it has no more tiles, and is not a tall strip. Fp16
+/// fragments cannot find their neighbours in rows that lie side by side, so for them a strip will do.
 fn is_sound(layout: &Layout, profile: &Profile) -> bool {
     layout.tiles() <= Layout::plain(layout.bytes, profile).tiles()
-        && (layout.width() >= THIN || layout.rows() <= 4 * THIN)
+        && (layout.width() >= THIN || layout.rows() <= 4 * THIN || profile.precision == Precision::Fp16)
 }
 
 fn output_layout(stream: &Stream, context: &Context) -> Layout {

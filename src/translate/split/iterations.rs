@@ -4,7 +4,7 @@ use super::spill::marked;
 use super::{Fragment, Splitter};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Graph, Input, Interval, LoopId, Range, Schedule, Trips, Type};
-use crate::plan::{Cost, Step, Surface};
+use crate::plan::{Cost, Step};
 use crate::profile::{Loops, Profile};
 use crate::translate::place::regroup;
 
@@ -79,23 +79,23 @@ pub fn piece(fragment: &Fragment, cost: Cost, profile: &Profile) -> [u32; 2] {
         })
     };
     let iterations = total(&fragment.schedule(), None, &trips).unwrap_or(0).max(1);
-    let fragments = (work / u64::from(1 + cost.instructions + 4 * cost.fetches).saturating_mul(iterations))
-        .min(u32::MAX.into()) as u32;
+    let fragments =
+        (work / u64::from(cost.instructions + 4 * cost.fetches).saturating_mul(iterations)).min(u32::MAX.into()) as u32;
     let whole_tiles = |length: u32| (length / SMALLEST_PIECE).max(1) * SMALLEST_PIECE;
     let height = whole_tiles(fragments / region.width).min(region.height);
     [whole_tiles(fragments / height).max(if fragments / height >= region.width { region.width } else { 0 }), height]
 }
 
 impl Splitter<'_> {
-    /// Where all loops share one cap that they will probably not meet, draws that mark the fragments which did meet
-    /// it, and the surfaces that have the marks.
-    pub(super) fn optimistic(&mut self, fragment: &Fragment) -> Result<Option<(Vec<Step>, Vec<Surface>)>, Diagnostic> {
+    /// Where all loops share one cap that they will probably not meet, the first draws mark the fragments which did
+    /// meet it. Only if there is a mark do the steps that are certain follow.
+    pub(super) fn hopeful(&mut self, fragment: Fragment) -> Result<Vec<Step>, Diagnostic> {
         let (profile, graph, schedule) = (self.context.profile, &fragment.graph, fragment.schedule());
         let least =
             total(&schedule, None, &|id| Some(if let Trips::Exactly(trips) = graph[id].trips { trips } else { 1 }));
         let in_doubt = worst(graph, &schedule, None, profile).is_some_and(|worst| worst > allowance(profile));
         if !in_doubt || least > Some(allowance(profile).min(watchdog(profile))) {
-            return Ok(None);
+            return self.certain(fragment);
         }
         let (mut shaders, mut surfaces) = (vec![], vec![]);
         for mut group in fragment.groups(profile.outputs as usize) {
@@ -103,11 +103,13 @@ impl Splitter<'_> {
                 mark_if_capped(&mut group, profile);
                 surfaces.push(group.targets[0]);
             }
-            let Ok(lowered) = self.sized(&group)? else { return Ok(None) };
+            let Ok(lowered) = self.sized(&group)? else { return self.certain(fragment) };
             shaders.push((group, lowered));
         }
-        let steps = shaders.into_iter().map(|(group, lowered)| self.draw(&group, lowered)).collect::<Result<_, _>>()?;
-        Ok(Some((steps, surfaces)))
+        let mut steps: Vec<Step> =
+            shaders.into_iter().map(|(group, lowered)| self.draw(&group, lowered)).collect::<Result<_, _>>()?;
+        steps.push(Step::IfMarked { surfaces, region: fragment.region, again: false, steps: self.certain(fragment)? });
+        Ok(steps)
     }
 }
 

@@ -138,18 +138,6 @@ impl<'a> Splitter<'a> {
         })
     }
 
-    /// Steps that first try whether the loops end soon enough, where that is likely.
-    fn hopeful(&mut self, fragment: Fragment) -> Result<Vec<Step>, Diagnostic> {
-        match self.optimistic(&fragment)? {
-            Some((mut steps, marked)) => {
-                let (region, otherwise) = (fragment.region, self.certain(fragment)?);
-                steps.push(Step::IfMarked { surfaces: marked, region, again: false, steps: otherwise });
-                Ok(steps)
-            }
-            None => self.certain(fragment),
-        }
-    }
-
     /// Steps that are right however long the loops run.
     fn certain(&mut self, mut fragment: Fragment) -> Result<Vec<Step>, Diagnostic> {
         let (mut steps, mut held, mut refinements) = (vec![], vec![], 0);

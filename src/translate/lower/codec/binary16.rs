@@ -36,7 +36,7 @@ impl Codec<'_> {
         let steps = self.graph.binary(FMul, scaled, factor);
         let whole = match (self.profile.precision, self.profile.dialect) {
             (Precision::Fp16, _) => steps,
-            (_, Dialect::Es100) => self.rint_of_size(steps),
+            (_, Dialect::Es100) => self.rint_of_small(steps),
             (_, Dialect::Es300) => self.graph.unary(Unary::Rint, steps),
         };
         (self.graph.binary(FAdd, guess, short), whole)

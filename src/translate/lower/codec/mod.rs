@@ -99,12 +99,23 @@ impl Codec<'_> {
 
     /// Adding and taking away 2^23 would need a GPU that rounds to nearest.
     fn rint_of_size(&mut self, size: Value) -> Value {
+        if self.graph.range(size).float().hi <= (1 << (self.profile.precision.exact_bits() - 2)) as f32 {
+            return self.rint_of_small(size);
+        }
         let pairs = self.floor_scaled(size, 0.5);
         let (over, half) = (self.scale_add(pairs, -2.0, size), self.graph.float(0.5));
         let first = self.graph.binary(FLt, half, over);
         let (first, second) = (self.choose(first, 1.0, 0.0), self.step(1.5, over));
         let up = self.graph.binary(FAdd, first, second);
         self.scale_add(pairs, 2.0, up)
+    }
+
+    /// For a size that has room for quarters. Its half is rounded once with ties a quarter up, and once a quarter down.
+    fn rint_of_small(&mut self, size: Value) -> Value {
+        let (half, quarter) = (self.with(FMul, size, 0.5), self.graph.float(0.25));
+        let [up, down] = [self.graph.binary(FAdd, half, quarter), self.graph.binary(FSub, quarter, half)];
+        let (up, down) = (self.floor(up), self.floor(down));
+        self.graph.binary(FSub, up, down)
     }
 
     fn sign_bit(&mut self, x: Value) -> Value {
