@@ -10,30 +10,28 @@ use crate::support::device;
 use crate::support::file::TestFile;
 use crate::support::platform::Platform;
 use crate::support::pocl::{Mode, Pocl};
-use crate::table::{Row, Table};
+use crate::table::Table;
 
 pub const CHILD_FLAG: &str = "--first-result";
 
 const PROCESSES: usize = 2;
 
-pub fn tables(suite: &[String]) -> Result<()> {
-    let mut table =
-        Table::start("Source to first result on a small input, opening the device included: best time in ms");
-    let mut opening = Row::UNMEASURED;
+pub fn table(suite: &[&str]) -> Result<()> {
+    let title = "Source to first result on a small input, opening the device included: best time in ms";
+    let mut table = Table::start(title, "PoCL", &PROFILES);
+    let mut opening = [Duration::MAX; 1 + PROFILES.len()];
     for kernel in suite {
-        let mut total = Row::UNMEASURED;
+        let mut total = opening.map(|_| Duration::MAX);
         for _ in 0..PROCESSES {
-            for ((contender, opening), total) in
-                ["pocl"].iter().chain(&PROFILES).zip(opening.times()).zip(total.times())
-            {
+            for (index, contender) in ["pocl"].iter().chain(&PROFILES).enumerate() {
                 let [opened, finished] = spawn(contender, kernel)?;
-                (*opening, *total) = (opened.min(*opening), finished.min(*total));
+                (opening[index], total[index]) = (opened.min(opening[index]), finished.min(total[index]));
             }
         }
-        table.row(kernel, total);
+        table.row(kernel, total[0], &total[1..], &[]);
     }
     table.mean();
-    table.row("opening alone", opening);
+    table.row("opening alone", opening[0], &opening[1..], &[]);
     Ok(())
 }
 

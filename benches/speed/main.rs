@@ -1,23 +1,29 @@
-//! Times the suite on fragcl and on PoCL, from the same sources and the launches in `tests/kernels/`.
+//! Times kernels on fragcl, on PoCL and as hand-written shaders, with the launches that their file tests give.
 //!
-//! Arguments pick kernels by name, or the tables `warm`, `shapes` and `cold`. With none, everything runs.
+//! Arguments pick kernels by name, or whole tables. With none, everything runs.
 
 #[path = "../../tests/support/mod.rs"]
 pub mod support;
 
+mod bare;
+mod by_hand;
 mod cold;
 mod measure;
 mod table;
+mod transfers;
 
 use std::{env, fs};
 
-use crate::measure::{Contenders, PROFILES};
+use crate::measure::{Measurement, PROFILES, measure};
 use crate::support::Result;
 use crate::support::device;
 use crate::support::file::TestFile;
+use crate::support::pocl::{Mode, Pocl};
 use crate::table::Table;
 
-const TABLES: [&str; 3] = ["warm", "shapes", "cold"];
+const TABLES: [&str; 6] = ["suite", "programs", "warm", "shapes", "transfers", "cold"];
+
+type Kernels = Vec<(String, TestFile)>;
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -26,47 +32,84 @@ fn main() -> Result<()> {
     {
         return cold::child(contender, kernel);
     }
-    let suite = suite()?;
-    if let Some(unknown) = arguments.iter().find(|name| !suite.contains(name) && !TABLES.contains(&name.as_str())) {
-        return Err(format!("`{unknown}` is none of {}, {}", suite.join(", "), TABLES.join(", ")).into());
+    let (suite, programs) = (timed_files("tests/kernels")?, timed_files("tests/programs")?);
+    let names: Vec<_> = suite.iter().chain(&programs).map(|(name, _)| name.as_str()).chain(TABLES).collect();
+    if let Some(unknown) = arguments.iter().find(|argument| !names.contains(&argument.as_str())) {
+        return Err(format!("`{unknown}` is none of {}", names.join(", ")).into());
     }
     let is_picked = |name: &str| arguments.is_empty() || arguments.iter().any(|argument| argument == name);
 
-    let contenders = Contenders::new()?;
-    let gpu = device::open(PROFILES[0])?;
-    println!("fragcl on {}, {}\nbeside {}", gpu.info().renderer, gpu.info().version, contenders.pocl_version());
+    let (gpu, pocl) = (device::open(PROFILES[0])?, Pocl::new(Mode::Default)?);
+    println!("fragcl on {}, {}\nbeside {}", gpu.info().renderer, gpu.info().version, pocl.version);
 
-    let kernels: Vec<_> = suite.iter().filter(|name| is_picked(name)).collect();
-    if !kernels.is_empty() {
-        let mut table = Table::start("The suite: best time in ms, and peak GPU memory over the data's size");
-        for kernel in kernels {
-            let file = TestFile::of_suite(kernel)?;
-            let variables = file.templates[0].bench.as_deref().ok_or("the case has no `bench:`")?;
-            table.row(kernel, contenders.measure(&file, variables)?);
-        }
+    let rows = beside_pocl("The suite", &suite, |name| is_picked("suite") || is_picked(name), true)?;
+    for (index, profile) in PROFILES.iter().enumerate() {
+        let mut table = Table::start(&format!("The suite on {profile}: best time in ms"), "by hand", &["fragcl"]);
+        rows.iter().for_each(|(name, row)| table.row(name, row.by_hand[index], &[row.fragcl[index]], &[]));
         table.mean();
     }
+    beside_pocl("Kernels from other fields", &programs, |name| is_picked("programs") || is_picked(name), false)?;
     if is_picked("warm") {
-        let mut table = Table::start("A warm launch, and the wait for it: best time in ms");
-        table.row("saxpy of 64", contenders.measure(&TestFile::of_suite("saxpy")?, "n=64")?.without_memory());
+        warm()?;
     }
     if is_picked("shapes") {
-        let mut table = Table::start("blur on 70,000 pixels of any shape: best time in ms, and GPU memory");
-        for variables in ["w=280 h=250", "w=1 h=70000", "w=70000 h=1"] {
-            table.row(variables, contenders.measure(&TestFile::of_suite("blur")?, variables)?);
-        }
+        shapes()?;
+    }
+    if is_picked("transfers") {
+        transfers::table()?;
     }
     if is_picked("cold") {
-        cold::tables(&suite)?;
+        cold::table(&names[..suite.len()])?;
     }
     Ok(())
 }
 
-fn suite() -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir("tests/kernels")? {
-        names.extend(entry?.file_name().to_string_lossy().strip_suffix(".cl").map(str::to_owned));
+/// The file tests in a folder that have a `bench:` line.
+fn timed_files(folder: &str) -> Result<Kernels> {
+    let mut files = Kernels::new();
+    for entry in fs::read_dir(folder)? {
+        if let Some(name) = entry?.file_name().to_string_lossy().strip_suffix(".cl") {
+            files.push((name.to_owned(), TestFile::load(&format!("{folder}/{name}.cl"))?));
+        }
     }
-    names.sort();
-    Ok(names)
+    files.retain(|(_, file)| file.timed().is_ok());
+    files.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(files)
+}
+
+fn beside_pocl<'a>(
+    title: &str,
+    kernels: &'a Kernels,
+    is_picked: impl Fn(&str) -> bool,
+    has_baselines: bool,
+) -> Result<Vec<(&'a str, Measurement)>> {
+    let title = format!("{title}: best time in ms, and peak GPU memory over the data's size");
+    let (mut table, mut rows) = (Table::start(&title, "PoCL", &PROFILES), Vec::new());
+    for (name, file) in kernels.iter().filter(|(name, _)| is_picked(name)) {
+        let variables = file.timed()?.bench.as_deref().unwrap_or_default();
+        let row = measure(file, variables, has_baselines.then_some(name))?;
+        table.row(name, row.pocl, &row.fragcl, &row.memory);
+        rows.push((name.as_str(), row));
+    }
+    table.mean();
+    Ok(rows)
+}
+
+fn warm() -> Result<()> {
+    let row = measure(&TestFile::of_suite("saxpy")?, "n=64", Some("saxpy"))?;
+    let title = "A warm launch of saxpy on 64 items, and the wait for it: best time in ms";
+    let mut table = Table::start(title, "bare GL", &["fragcl"]);
+    for (index, profile) in PROFILES.iter().enumerate() {
+        table.row(profile, row.by_hand[index], &[row.fragcl[index]], &[]);
+    }
+    Ok(())
+}
+
+fn shapes() -> Result<()> {
+    let mut table = Table::start("blur on 70,000 pixels of any shape: best time in ms", "PoCL", &PROFILES);
+    for variables in ["w=280 h=250", "w=1 h=70000", "w=70000 h=1"] {
+        let row = measure(&TestFile::of_suite("blur")?, variables, None)?;
+        table.row(variables, row.pocl, &row.fragcl, &row.memory);
+    }
+    Ok(())
 }

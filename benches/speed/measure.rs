@@ -1,7 +1,8 @@
-//! Times one case on PoCL and on each profile, once its results are known to be right.
+//! Times one case on each contender, once its results are known to be right.
 
 use std::time::{Duration, Instant};
 
+use crate::by_hand::ByHand;
 use crate::support::Result;
 use crate::support::case::Case;
 use crate::support::compare::compare;
@@ -9,70 +10,75 @@ use crate::support::device;
 use crate::support::file::TestFile;
 use crate::support::platform::{Loaded, Platform};
 use crate::support::pocl::{Mode, Pocl};
-use crate::table::Row;
 
 pub const PROFILES: [&str; 2] = ["native", "gles2"];
 
 /// Contenders take turns, so that a busy moment on the machine does not count against one of them.
-const ROUNDS: usize = 4;
-const TURN: Duration = Duration::from_millis(120);
+const ROUNDS: usize = 3;
+const TURN: Duration = Duration::from_millis(100);
 
-pub struct Contenders {
-    reference: Pocl,
-    pocl: Pocl,
+pub struct Measurement {
+    pub pocl: Duration,
+    /// For each profile, like the other lists.
+    pub fragcl: Vec<Duration>,
+    pub by_hand: Vec<Duration>,
+    /// Peak GPU memory over the size of the data.
+    pub memory: Vec<f64>,
 }
 
-impl Contenders {
-    pub fn new() -> Result<Contenders> {
-        Ok(Contenders { reference: Pocl::new(Mode::Reference)?, pocl: Pocl::new(Mode::Default)? })
-    }
+/// `by_hand` names the hand-written shaders for this launch, if it has them.
+pub fn measure(file: &TestFile, variables: &str, by_hand: Option<&str>) -> Result<Measurement> {
+    let case = &file.timed()?.instantiate(variables)?;
+    let expected = load(&Pocl::new(Mode::Reference)?, file, case)?.results()?;
+    let check = |contender: &str, results: Vec<Vec<u8>>| {
+        let mut buffers = case.buffers.iter().zip(results).zip(&expected);
+        let same = buffers.try_for_each(|((buffer, actual), expected)| compare(buffer, &actual, expected));
+        same.map_err(|error| format!("{} on {contender}: {error}", file.source.name))
+    };
 
-    pub fn pocl_version(&self) -> &str {
-        self.pocl.version
-    }
-
-    pub fn measure(&self, file: &TestFile, variables: &str) -> Result<Row> {
-        let case = file.templates[0].instantiate(variables)?;
-        let expected = load(&self.reference, file, &case)?.results()?;
-        let data_bytes: usize = case.buffers.iter().map(|buffer| buffer.contents.len()).sum();
-
-        let devices = PROFILES.map(device::open).into_iter().collect::<Result<Vec<_>>>()?;
-        let mut on_gpu = Vec::new();
-        for (device, profile) in devices.iter().zip(PROFILES) {
-            let loaded = load(device, file, &case)?;
-            for ((buffer, actual), expected) in case.buffers.iter().zip(loaded.results()?).zip(&expected) {
-                compare(buffer, &actual, expected)
-                    .map_err(|error| format!("{} on {profile}: {error}", file.source.name))?;
-            }
-            on_gpu.push(loaded);
+    let devices = PROFILES.map(device::open).into_iter().collect::<Result<Vec<_>>>()?;
+    let (mut on_fragcl, mut shaders) = (Vec::new(), Vec::new());
+    for (device, profile) in devices.iter().zip(PROFILES) {
+        let loaded = load(device, file, case)?;
+        check(profile, loaded.results()?)?;
+        on_fragcl.push(loaded);
+        if let Some(kernel) = by_hand {
+            let shader = ByHand::new(kernel, profile, case)?;
+            check(&format!("{profile}, by hand"), shader.results(case)?)?;
+            shaders.push(shader);
         }
-        let on_pocl = load(&self.pocl, file, &case)?;
-        on_pocl.run(&case.launches)?;
-
-        let mut row = Row::UNMEASURED;
-        for _ in 0..ROUNDS {
-            row.pocl = row.pocl.min(best_time(&on_pocl, &case)?);
-            for (time, loaded) in row.profiles.iter_mut().zip(&on_gpu) {
-                *time = best_time(loaded, &case)?.min(*time);
-            }
-        }
-        let memory = |index: usize| devices[index].statistics().peak_gpu_bytes as f64 / data_bytes as f64;
-        Ok(Row { memory: Some(std::array::from_fn(memory)), ..row })
     }
+    let pocl = Pocl::new(Mode::Default)?;
+    let on_pocl = load(&pocl, file, case)?;
+
+    let mut contenders: Vec<Contender> = vec![Box::new(|| on_pocl.run(&case.launches))];
+    contenders.extend(on_fragcl.iter().map(|loaded| Box::new(|| loaded.run(&case.launches)) as Contender));
+    contenders.extend(shaders.iter().map(|shader| Box::new(|| shader.run()) as Contender));
+    let times = best_times(&mut contenders)?;
+
+    let data_bytes: usize = case.buffers.iter().map(|buffer| buffer.contents.len()).sum();
+    let memory = devices.iter().map(|device| device.statistics().peak_gpu_bytes as f64 / data_bytes as f64).collect();
+    let (fragcl, by_hand) = times[1..].split_at(PROFILES.len());
+    Ok(Measurement { pocl: times[0], fragcl: fragcl.to_vec(), by_hand: by_hand.to_vec(), memory })
 }
 
 pub fn load<'a, P: Platform>(platform: &'a P, file: &TestFile, case: &'a Case) -> Result<Loaded<'a, P>> {
     Loaded::new(platform, &platform.build(&file.source)?, case)
 }
 
-fn best_time<P: Platform>(loaded: &Loaded<P>, case: &Case) -> Result<Duration> {
-    let (turn, mut best) = (Instant::now(), Duration::MAX);
-    loop {
-        let start = Instant::now();
-        loaded.run(&case.launches)?;
-        best = best.min(start.elapsed());
-        if turn.elapsed() >= TURN {
-            return Ok(best);
+pub type Contender<'a> = Box<dyn FnMut() -> Result<()> + 'a>;
+
+pub fn best_times(contenders: &mut [Contender]) -> Result<Vec<Duration>> {
+    let mut times = vec![Duration::MAX; contenders.len()];
+    for _ in 0..ROUNDS {
+        for (run, best) in contenders.iter_mut().zip(&mut times) {
+            let turn = Instant::now();
+            while turn.elapsed() < TURN {
+                let start = Instant::now();
+                run()?;
+                *best = start.elapsed().min(*best);
+            }
         }
     }
+    Ok(times)
 }

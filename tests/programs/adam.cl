@@ -11,11 +11,12 @@ kernel void adam(global float4 *weights, global float4 *m, global float4 *v, glo
 }
 
 // case: n=1 | n=251
+// bench: n=262144
 // buffer: float4 weights[n] = uniform(1, 2)
 // buffer: float4 m[n] = 0
 // buffer: float4 v[n] = 0
 // buffer: float4 gradients[n] = uniform(-1, 1)
-// run: 3 times adam[256](weights, m, v, gradients, 0.001, float2(0.9, 0.999), n)
+// run: 3 times adam[(n + 255) / 256 * 256](weights, m, v, gradients, 0.001, float2(0.9, 0.999), n)
 // tolerance: m 3 ulp: one fused multiply and add in each of three steps
 // tolerance: v 3 ulp: as for m
 // tolerance: weights 3 ulp: each of three small updates may round the other way

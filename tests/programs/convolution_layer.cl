@@ -19,6 +19,7 @@ kernel void convolve(global const char *input, global const char *weights, globa
 }
 
 // case: w=19 h=11 stride=1 | w=20 h=12 stride=2
+// bench: w=256 h=256 stride=1
 // buffer: char input[3 * w * h] = random
 // buffer: char weights[5 * 3 * 9] = random
 // buffer: int bias[5] = uniform(-1000, 1000)

@@ -23,7 +23,8 @@ kernel void crc32(global const uchar *bytes, uint length, global uint *sums) {
 // run: crc32[1](bytes, 9, sums)
 // expect: sums = 0xcbf43926
 
-// case:
-// buffer: uchar bytes[199 * 21] = random
-// buffer: uint sums[199]
-// run: crc32[199](bytes, 21, sums)
+// case: n=199
+// bench: n=32768
+// buffer: uchar bytes[n * 21] = random
+// buffer: uint sums[n]
+// run: crc32[n](bytes, 21, sums)

@@ -13,8 +13,9 @@ kernel void match(global const uint4 *queries, global const uint4 *library, int 
     best[get_global_id(0)] = (short2)(index, second - first);
 }
 
-// case:
-// buffer: uint4 queries[61] = random
+// case: n=61
+// bench: n=32768
+// buffer: uint4 queries[n] = random
 // buffer: uint4 library[17] = random
-// buffer: short2 best[61]
-// run: match[61](queries, library, 17, best)
+// buffer: short2 best[n]
+// run: match[n](queries, library, 17, best)

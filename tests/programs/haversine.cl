@@ -7,8 +7,9 @@ kernel void great_circle(global const float2 *places, float2 home, global float 
     kilometres[get_global_id(0)] = 2 * EARTH_RADIUS_KM * atan2(sqrt(a), sqrt(1 - a));
 }
 
-// case:
-// buffer: float2 places[503] = uniform(-60, 60)
-// buffer: float kilometres[503]
-// run: great_circle[503](places, float2(48.85, 2.35), kilometres)
+// case: n=503
+// bench: n=1048576
+// buffer: float2 places[n] = uniform(-60, 60)
+// buffer: float kilometres[n]
+// run: great_circle[n](places, float2(48.85, 2.35), kilometres)
 // tolerance: kilometres 16 ulp + 0.002: sin, cos, sqrt and atan2 in a chain, after angles whose last bit is 0.8 m

@@ -11,8 +11,9 @@ kernel void jacobi(global const float *restrict u, global const float *restrict 
                       u[AT(i, j, k - 1)] + u[AT(i, j, k + 1)] + f[AT(i, j, k)]) * (1.0f / 6.0f);
 }
 
-// case: nx=3 ny=3 nz=3 | nx=13 ny=7 nz=11 | nx=16 ny=16 nz=16
+// case: nx=3 ny=3 nz=3 side=16 | nx=13 ny=7 nz=11 side=16 | nx=16 ny=16 nz=16 side=16
+// bench: nx=96 ny=96 nz=96 side=96
 // buffer: float u[nx * ny * nz] = uniform(0, 1)
 // buffer: float f[nx * ny * nz] = uniform(0, 1)
 // buffer: float v[nx * ny * nz] = 0
-// run: 2 times jacobi[16, 16, 16](u, f, v, nx, ny, nz); jacobi[16, 16, 16](v, f, u, nx, ny, nz)
+// run: 2 times jacobi[side, side, side](u, f, v, nx, ny, nz); jacobi[side, side, side](v, f, u, nx, ny, nz)

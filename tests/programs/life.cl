@@ -14,6 +14,7 @@ __kernel void life(__global const unsigned char *board, __global unsigned char *
 }
 
 // case: w=1 h=1 | w=53 h=29 | w=64 h=32
+// bench: w=512 h=512
 // buffer: uchar a[w, h] = uniform(0, 2)
 // buffer: uchar b[w, h]
 // run: 5 times life[w, h](a, b, w, h); life[w, h](b, a, w, h)

@@ -18,6 +18,7 @@ kernel void median(global const ushort *in, global ushort *out) {
 }
 
 // case: w=1 h=1 | w=31 h=17
+// bench: w=512 h=512
 // buffer: ushort in[w * h] = random
 // buffer: ushort out[w * h]
 // run: median[w, h](in, out)

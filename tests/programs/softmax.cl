@@ -10,6 +10,7 @@ kernel void softmax(global const float *logits, global float *probabilities) {
 }
 
 // case: classes=1 rows=3 | classes=10 rows=41
+// bench: classes=10 rows=32768
 // buffer: float logits[classes * rows] = uniform(-20, 20)
 // buffer: float probabilities[classes * rows]
 // run: softmax[classes, rows](logits, probabilities)

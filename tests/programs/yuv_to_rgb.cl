@@ -11,6 +11,7 @@ kernel void nv12_to_rgb(global const uchar *frame, int stride, int cols, int row
 }
 
 // case: cols=2 rows=2 stride=2 | cols=46 rows=22 stride=50
+// bench: cols=1280 rows=720 stride=1280
 // buffer: uchar frame[stride * rows * 3 / 2] = random
 // buffer: uchar3 rgb[cols * rows]
-// run: nv12_to_rgb[48, 32](frame, stride, cols, rows, rgb)
+// run: nv12_to_rgb[(cols + 15) / 16 * 16, (rows + 15) / 16 * 16](frame, stride, cols, rows, rgb)

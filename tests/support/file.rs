@@ -41,6 +41,11 @@ impl TestFile {
         TestFile::load(&format!("tests/kernels/{kernel}.cl"))
     }
 
+    /// The case that has a `bench:` line.
+    pub fn timed(&self) -> Result<&Template> {
+        Ok(self.templates.iter().find(|template| template.bench.is_some()).ok_or("no case has a `bench:`")?)
+    }
+
     pub fn parse(name: &str, text: &str) -> Result<TestFile> {
         let mut source = Source { name: name.to_owned(), text: text.to_owned(), options: String::new() };
         let mut templates = Vec::<Template>::new();

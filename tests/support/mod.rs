@@ -3,6 +3,7 @@
 
 pub mod case;
 pub mod compare;
+pub mod context;
 mod cursor;
 mod data;
 pub mod device;

@@ -2,20 +2,14 @@
 
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;
-use std::sync::LazyLock;
 
 use fragcl::{CurrentContext, Device, DeviceOptions, GlTexture};
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 use glutin::api::egl::context::PossiblyCurrentContext;
-use glutin::api::egl::{device, display::Display};
-use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
-use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
 use glutin::display::GlDisplay;
 
-pub static DISPLAY: LazyLock<Display> = LazyLock::new(|| {
-    // SAFETY: no native display is passed.
-    device::Device::query_devices().unwrap().find_map(|it| unsafe { Display::with_device(&it, None) }.ok()).unwrap()
-});
+pub use crate::support::context::DISPLAY;
+use crate::support::context::new_context;
 
 /// A function that glow lacks.
 pub unsafe fn function<F: Copy>(name: &CStr) -> F {
@@ -41,16 +35,8 @@ pub struct Application {
 
 impl Application {
     pub fn new() -> Application {
-        let template = ConfigTemplateBuilder::new().with_api(Api::GLES2).with_surface_type(ConfigSurfaceTypes::empty());
-        let attributes =
-            ContextAttributesBuilder::new().with_context_api(ContextApi::Gles(Some(Version::new(2, 0)))).build(None);
-        // SAFETY: no window is named, and the context is current before its functions are loaded.
-        unsafe {
-            let config = DISPLAY.find_configs(template.build()).unwrap().next().unwrap();
-            let context = DISPLAY.create_context(&config, &attributes).unwrap().make_current_surfaceless().unwrap();
-            let gl = glow::Context::from_loader_function_cstr(|name| DISPLAY.get_proc_address(name));
-            Application { gl: Rc::new(gl), context }
-        }
+        let (context, gl) = new_context();
+        Application { gl: Rc::new(gl), context }
     }
 
     pub fn device(&self, route: Route, profile: &str) -> Device {
