@@ -46,7 +46,8 @@ impl<'a> Table<'a> {
 }
 
 fn ratio(value: f64) -> String {
-    format!("{value:.2}x")
+    let decimals = if value < 0.1 { 3 } else { 2 };
+    format!("{value:.decimals$}x")
 }
 
 fn print_line(name: &str, cells: impl Iterator<Item = String>) {
