@@ -24,6 +24,7 @@ mod random;
 mod refusals;
 mod resources;
 mod runner;
+mod snapshots;
 mod shaders;
 mod soak;
 mod streams;
