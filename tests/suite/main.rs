@@ -24,7 +24,7 @@ mod random;
 mod refusals;
 mod resources;
 mod runner;
-mod snapshots;
 mod shaders;
+mod snapshots;
 mod soak;
 mod streams;
