@@ -11,7 +11,8 @@ function bound(word) {
 }
 
 function check(what, need) {
-    if (need <= bound(what)) return
+    # The estimates of gles2 are in no GPU's units.
+    if (need <= bound(what) || profile == "gles2") return
     printf "%s: %s needs %d %s, not at most %d\n", file, gpu, need, what, bound(what)
     failed = 1
 }

@@ -43,10 +43,10 @@ impl Calibration {
         let (fixed, per_loop, percent) = match architecture {
             Architecture::Modern => (1, 2, 100),
             Architecture::R600 => (4, 8, 65),
-            Architecture::Vec4 => (7, 4, 101),
-            Architecture::R300 => (3, 0, 100),
+            Architecture::Vec4 => (14, 4, 100),
+            Architecture::R300 => (5, 0, 100),
             Architecture::R500 => (3, 6, 100),
-            Architecture::Nv40 => (4, 6, 108),
+            Architecture::Nv40 => (12, 8, 108),
             Architecture::VideoCore => (16, 40, 108),
             Architecture::Utgard => (2, 6, 110),
         };

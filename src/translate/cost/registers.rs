@@ -18,10 +18,10 @@ pub fn temporaries(shader: &Computation, code: &Code, fetches: Fetches, architec
         Architecture::Modern => floats.div_ceil(4),
         Architecture::R600 => floats.div_ceil(2) + 2 * fetches.at_once + 8,
         Architecture::VideoCore => floats.div_ceil(3) + 2,
-        Architecture::Vec4 | Architecture::Utgard => vectors + 5,
-        Architecture::Nv40 => vectors * 3 / 2 + 3,
+        Architecture::Vec4 | Architecture::Utgard => vectors * 5 / 4 + 5,
+        Architecture::Nv40 => vectors * 3 / 2 + 7,
         Architecture::R300 => vectors + fetches.all + 4,
-        Architecture::R500 => vectors + fetches.at_once + 6,
+        Architecture::R500 => vectors + fetches.at_once + 12,
     }
 }
 
@@ -100,5 +100,6 @@ pub fn literals(shader: &Computation, code: &Code, architecture: Architecture) -
             None => registers.push(literals),
         }
     }
-    registers.len() as u32 + 1
+    // Drivers make some literals of their own, and pack less well.
+    registers.len() as u32 * 5 / 4 + 2
 }
