@@ -101,5 +101,5 @@ pub fn literals(shader: &Computation, code: &Code, architecture: Architecture) -
         }
     }
     // Drivers make some literals of their own, and pack less well.
-    registers.len() as u32 * 5 / 4 + 2
+    registers.len() as u32 * 5 / 4 + 4
 }
