@@ -120,13 +120,15 @@ impl Lowering<'_> {
     fn positions(&mut self, place: &Place, variable: VariableId) -> Result<Vec<(u32, Value)>> {
         // A swizzle of three lanes may name the padding after them, so only the start of a place must be inside.
         let size = i64::from(self.tree.types.size(self.tree[variable].ty));
-        let Linear { terms, constant } = Linear::of(&self.graph, place.pointer.offset);
-        if terms.is_empty() {
+        let offset = Linear::of(&self.graph, place.pointer.offset);
+        if let Some(constant) = offset.as_constant() {
             return Ok(Vec::from_iter((0..size).contains(&constant).then(|| (constant as u32, self.graph.bool(true)))));
         }
-        let steps = Linear { terms, constant: 0 };
-        let stride = steps.stride();
-        let index = steps.split(stride).0.build(&mut self.graph);
+        // A sum that wraps round keeps only the powers of two in its stride.
+        let is_exact = offset.bounds_in(&self.graph).is_exact_below(size);
+        let (stride, constant) =
+            (if is_exact { offset.stride() } else { 1 << offset.stride().trailing_zeros() }, offset.constant);
+        let offset = offset.build(&mut self.graph);
 
         let is_packed = self.origins.get(place.pointer.origin).is_packed;
         let aligned = place.fields.iter().filter(|field| !field.is_packed && !is_packed);
@@ -136,7 +138,7 @@ impl Lowering<'_> {
             (constant.rem_euclid(stride)..size).step_by(stride as usize).filter(|at| at % i64::from(align) == 0)
         {
             self.spend(place.fields.len())?;
-            let is_there = self.graph.binary_int(Binary::Eq, index, (position - constant) / stride);
+            let is_there = self.graph.binary_int(Binary::Eq, offset, position);
             if self.graph.as_bool(is_there) != Some(false) {
                 positions.push((position as u32, is_there));
             }

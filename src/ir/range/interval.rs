@@ -48,6 +48,12 @@ impl Interval {
         self.hi.saturating_sub(self.lo)
     }
 
+    /// Whether a number in this range, if it is congruent modulo 2^32 to one in `0..size`, must be that very number.
+    /// Only then may an offset be taken apart as a whole number: `4 * (key - base)` has wrapped for a large `base`.
+    pub fn is_exact_below(self, size: impl Into<i128>) -> bool {
+        self.within(Interval::new(size.into() - (1 << 32), u32::MAX))
+    }
+
     pub fn hull(self, other: Interval) -> Interval {
         Interval::new(self.lo.min(other.lo), self.hi.max(other.hi))
     }

@@ -174,8 +174,15 @@ impl Graph {
                 (is_exact && !is_counter).then(|| self.binary_int(LtS, x, moved as i64))
             }
             Eq => {
-                let ((x, offset), constant) = (self.as_binary_const(a, Add)?, self.as_int(b)?);
-                Some(self.binary_int(Eq, x, constant.wrapping_sub(offset)))
+                let constant = self.as_int(b)?;
+                if let Some((x, offset)) = self.as_binary_const(a, Add) {
+                    return Some(self.binary_int(Eq, x, constant.wrapping_sub(offset)));
+                }
+                let (x, factor) = self.as_binary_const(a, Mul).filter(|&(_, factor)| factor > 0)?;
+                let is_exact = self.signed(x).scaled(factor).within(Interval::full(ty));
+                is_exact.then(|| {
+                    if constant % factor == 0 { self.binary_int(Eq, x, constant / factor) } else { self.bool(false) }
+                })
             }
             _ => None,
         }

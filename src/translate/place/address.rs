@@ -57,8 +57,12 @@ fn confined(graph: &mut Graph, column: &Linear, limit: u32, texel_bytes: u32) ->
     }
     let step = gcd(column.stride(), texel_bytes.into());
     let (steps, rest) = column.split(step);
-    let steps = steps.build(graph);
-    let steps = graph.within(steps, (limit - 1) / step as u32);
+    let (mut steps, last) = (steps.build(graph), (limit - 1) / step as u32);
+    if !bounds.is_exact_below(limit) {
+        // Dividing a sum that may have wrapped leaves its top bits wrong.
+        steps = graph.binary_int(Binary::And, steps, (last + 1).next_power_of_two() - 1);
+    }
+    let steps = graph.within(steps, last);
     let start = graph.binary_int(Binary::Mul, steps, step);
     graph.binary_int(Binary::Add, start, rest.constant)
 }
@@ -103,7 +107,11 @@ impl Address<'_> {
         // A stride that is nearly a row, as on a diagonal, is a row and a step back.
         let splits =
             [0, pitch / 2].map(|lean| self.split(pitch, |factor| (factor.abs() + lean) / pitch * factor.signum()));
-        for (row, column) in &splits {
+        let is_exact = |(row, column): &(Linear, Linear)| {
+            let [rows, bytes] = [row, column].map(|part| self.graph.bounds_given(part, self.guard));
+            rows.scaled(pitch).plus(bytes).is_exact_below(layout.bytes)
+        };
+        for (row, column) in splits.iter().filter(|split| is_exact(split)) {
             let reach = self.graph.bounds_given(column, self.guard).plus(Interval::new(0, self.width - 1));
             let rows = reach.floor_div(pitch.into());
             if rows.spread() <= 0 && reach.within(MODEST) {
@@ -115,9 +123,9 @@ impl Address<'_> {
                 };
             }
         }
-        let [(row, column), _] = splits;
+        let (is_exact, [(row, column), _]) = (is_exact(&splits[0]), splits);
         let bounds = column.bounds_in(self.graph);
-        if bounds.within(MODEST) && bounds.spread() <= layout.bytes.into() {
+        if is_exact && bounds.within(MODEST) && bounds.spread() <= layout.bytes.into() {
             Placement { row, column, wraps: true }
         } else {
             whole

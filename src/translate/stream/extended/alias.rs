@@ -1,6 +1,6 @@
 //! Whether two accesses by one work-item can touch the same byte.
 
-use crate::ir::{Graph, Interval, Linear, Value, Width};
+use crate::ir::{Graph, Interval, Linear, Type, Value, Width};
 
 /// The distance from a second access to a first, as a constant and some terms that each vary freely in a range.
 pub struct Distance {
@@ -43,7 +43,12 @@ impl Distance {
     pub fn may_overlap(&self, first: Width, second: Width) -> bool {
         let touching = Interval::new(1 - i64::from(first.bytes()), second.bytes() - 1);
         let strides = self.terms.iter().map(|&(factor, _)| factor.abs()).chain([1 << 32]);
-        strides.into_iter().all(|stride| {
+        let all = self
+            .terms
+            .iter()
+            .fold(Interval::point(self.constant), |sum, &(factor, range)| sum.plus(range.scaled(factor)));
+        // A distance that wraps round keeps its remainder only by a power of two.
+        strides.filter(|stride| stride.count_ones() == 1 || all.within(Interval::full(Type::I32))).all(|stride| {
             let rest = self.terms.iter().filter(|(factor, _)| factor % stride != 0);
             let rest =
                 rest.fold(Interval::point(self.constant), |sum, &(factor, range)| sum.plus(range.scaled(factor)));

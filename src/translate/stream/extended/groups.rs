@@ -192,15 +192,26 @@ impl Builder<'_> {
         let (constant, has_ids) =
             (std::mem::take(&mut rest.constant), rest.terms.iter().any(|term| id_number(graph, term.0).is_some()));
         rest.terms.retain(|&(atom, _)| id_number(graph, atom).is_none());
-        let step = rest.stride();
-        if step == 0 {
+        if rest.terms.is_empty() {
             return Ok(());
         }
+        // A sum that wraps round keeps only the powers of two in its stride, and its bounds say nothing.
+        let is_exact = |store: &Flat| {
+            graph.bounds_given(&rest, store.guard).plus(Interval::point(constant)).is_exact_below(i32::MAX)
+        };
+        let is_exact = self.stores.iter().all(is_exact);
+        let step = if is_exact { rest.stride() } else { 1 << rest.stride().trailing_zeros() };
         let (steps, _) = rest.split(step);
         let mut range = self
             .stores
             .iter()
-            .map(|store| graph.bounds_given(&steps, store.guard))
+            .map(|store| {
+                if is_exact {
+                    graph.bounds_given(&steps, store.guard)
+                } else {
+                    Interval::new(-(1i64 << 32), 1i64 << 32)
+                }
+            })
             .reduce(Interval::hull)
             .unwrap_or(Interval::point(0));
         let view =
@@ -230,9 +241,10 @@ impl Builder<'_> {
             ));
         }
         let range = if range.is_empty() { Interval::point(i32::MIN) } else { range };
-        let (actual, position) = (steps.build(graph), graph.ranged(Axis::input(self.ids.len()), range));
+        let (actual, position) = (rest.build(graph), graph.ranged(Axis::input(self.ids.len()), range));
         self.ids.push(range);
-        let here = graph.binary(Binary::Eq, actual, position);
+        let named = graph.binary_int(Binary::Mul, position, step);
+        let here = graph.binary(Binary::Eq, actual, named);
         for store in &mut self.stores {
             store.offset =
                 Linear::of(graph, store.offset).plus(&rest, -1).plus(&Linear::of(graph, position), step).build(graph);
