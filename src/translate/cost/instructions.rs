@@ -47,7 +47,7 @@ impl Calibration {
             Architecture::R300 => (5, 0, 100),
             Architecture::R500 => (3, 6, 100),
             Architecture::Nv40 => (12, 8, 108),
-            Architecture::VideoCore => (16, 40, 115),
+            Architecture::VideoCore => (16, 56, 115),
             Architecture::Utgard => (2, 6, 110),
         };
         Calibration { fixed, per_loop, percent }

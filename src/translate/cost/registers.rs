@@ -17,7 +17,7 @@ pub fn temporaries(shader: &Computation, code: &Code, fetches: Fetches, architec
     match architecture {
         Architecture::Modern => floats.div_ceil(4),
         Architecture::R600 => floats.div_ceil(2) + 2 * fetches.at_once + 8,
-        Architecture::VideoCore => floats.div_ceil(3) + 2,
+        Architecture::VideoCore => floats.div_ceil(3) + 3,
         Architecture::Vec4 | Architecture::Utgard => vectors * 5 / 4 + 5,
         Architecture::Nv40 => vectors * 3 / 2 + 7,
         Architecture::R300 => vectors + fetches.all + 4,
