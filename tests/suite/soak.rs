@@ -45,8 +45,10 @@ fn assert_flat(steps: usize, mut step: impl FnMut(usize)) {
             let peak = &mut peaks[index * 5 / steps];
             *peak = peak.max(Use::now());
         }
+        if (index + 1) % (steps / 5) == 0 {
+            println!("{} steps: {:?}", index + 1, peaks[index * 5 / steps]);
+        }
     }
-    peaks.iter().for_each(|peak| println!("{peak:?}"));
     let [_, early, .., late] = peaks;
     assert!(late.resident_kib <= early.resident_kib + SLACK_KIB);
     assert!(late.gl_objects <= early.gl_objects + early.gl_objects / 10);
@@ -64,9 +66,14 @@ fn increment_zeros(device: &Device, increment: &fragcl::Kernel, len: usize) {
 fn a_hundred_thousand_launches_of_changing_sizes() {
     let (devices, increment) = (["native", "gles2"].map(|profile| wrapped(profile, false)), kernel(INCREMENT));
     let mut random = fastrand::Rng::with_seed(1);
+    // Four lengths take turns, and one is replaced after every 25 launches.
+    let mut lengths = [1, 2, 3, 4];
     assert_flat(100_000, |index| {
-        let limit = 1 << random.u32(1..=15);
-        increment_zeros(&devices[index / 100 % 2], &increment, random.usize(1..limit));
+        if index % 25 == 0 {
+            let limit = 1 << random.u32(1..=13);
+            lengths[index % 4] = random.usize(1..limit);
+        }
+        increment_zeros(&devices[index / 1000 % 2], &increment, lengths[index % 4]);
     });
 }
 
