@@ -7,8 +7,8 @@ use fragcl::Device;
 use crate::api::{INCREMENT, kernel};
 use crate::faults::{LIVE_OBJECTS, wrapped};
 
-/// The allocator and the driver's caches move by a few MiB. A leak of 200 bytes a launch is more than this.
-const SLACK_KIB: usize = 12 << 10;
+/// The allocator and the driver's caches move a little. A leak of 110 bytes a launch is more than this.
+const SLACK_KIB: usize = 4 << 10;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Use {
@@ -36,7 +36,8 @@ impl Use {
     }
 }
 
-/// Runs `step` in five rounds, and compares the most that the last uses with the most that the second does.
+/// Runs `step` in five rounds, and compares the most that the last uses with the most that the third does. Until
+/// then, the caches of plans, shaders and textures are still filling.
 fn assert_flat(steps: usize, mut step: impl FnMut(usize)) {
     let mut peaks = [Use::default(); 5];
     for index in 0..steps {
@@ -49,7 +50,7 @@ fn assert_flat(steps: usize, mut step: impl FnMut(usize)) {
             println!("{} steps: {:?}", index + 1, peaks[index * 5 / steps]);
         }
     }
-    let [_, early, .., late] = peaks;
+    let [.., early, _, late] = peaks;
     assert!(late.resident_kib <= early.resident_kib + SLACK_KIB);
     assert!(late.gl_objects <= early.gl_objects + early.gl_objects / 10);
     assert!(late.files <= early.files && late.threads <= early.threads);
@@ -75,6 +76,8 @@ fn a_hundred_thousand_launches_of_changing_sizes() {
         }
         increment_zeros(&devices[index / 1000 % 2], &increment, lengths[index % 4]);
     });
+    drop(devices);
+    assert_eq!(LIVE_OBJECTS.get(), 0);
 }
 
 #[test]
