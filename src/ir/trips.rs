@@ -69,6 +69,19 @@ impl Counter<'_> {
         let mut distance = limit.plus(first.scaled(-1));
         if ty == Type::I32 && distance.within(Interval::full(ty)) {
             distance = distance.intersect(self.first_distance(moving, fixed).signed(ty));
+            // A loop from `y` to `min(rows, y + 4)` is no longer than either limit alone would make it.
+            let (least, greatest) =
+                if op == Binary::LtU { (Binary::MinU, Binary::MaxU) } else { (Binary::MinS, Binary::MaxS) };
+            let is_least = self.graph[fixed].op == Op::Binary(least);
+            let count = if is_least || self.graph[fixed].op == Op::Binary(greatest) { 2 } else { 0 };
+            for &choice in &self.graph[fixed].args[..count] {
+                if read(self.range(choice)).plus(first.scaled(-1)).within(Interval::full(ty)) {
+                    let own = self.first_distance(moving, choice).signed(ty);
+                    let side =
+                        if is_least { Interval::new(distance.lo, own.hi) } else { Interval::new(own.lo, distance.hi) };
+                    distance = distance.intersect(side);
+                }
+            }
         }
 
         // From here on the value counts upwards.
