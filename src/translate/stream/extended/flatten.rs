@@ -7,7 +7,7 @@ use super::alias::Distance;
 use super::{Flat, Flattened};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    Binary, Graph, Input, Interval, LoopId, Op, ParamId, Rewriter, Rule, Schedule, Storage, Type, Value, Width,
+    Binary, Graph, Input, Interval, Linear, LoopId, Op, ParamId, Rewriter, Rule, Schedule, Storage, Type, Value, Width,
 };
 use crate::translate::Context;
 use crate::translate::stream::Axis;
@@ -22,7 +22,25 @@ pub fn flatten(graph: &Graph, memories: &[Value], context: &Context) -> Result<F
     let mut rule =
         Flatten { context, stores: vec![], versions: FxHashMap::default(), loads: vec![], ids, running, refusal: None };
     rewriter.block(&mut rule, None);
-    rule.refusal.map_or(Ok(Flattened { graph: rewriter.new, stores: rule.stores, ids: rule.ids }), Err)
+    let stores = rule.stores.into_iter().flat_map(|store| in_placeable_parts(&mut rewriter.new, store)).collect();
+    rule.refusal.map_or(Ok(Flattened { graph: rewriter.new, stores, ids: rule.ids }), Err)
+}
+
+/// The places that a store may go to must not overlap. Those of `c ? 4 : 0` seem to, so it is taken apart into bytes.
+fn in_placeable_parts(graph: &mut Graph, store: Flat) -> Vec<Flat> {
+    let is_fine = |&(atom, factor): &(Value, i64)| {
+        factor.abs() < store.width.bytes().into() && !matches!(graph[atom].op, Op::Input(Input::WorkItem(..)))
+    };
+    if !Linear::of(graph, store.offset).terms.iter().any(is_fine) {
+        return vec![store];
+    }
+    let part = |byte: u32| Flat {
+        offset: graph.binary_int(Binary::Add, store.offset, byte),
+        value: graph.bit_field(store.value, 8 * byte, 8),
+        width: Width::Byte,
+        ..store
+    };
+    (0..store.width.bytes()).map(part).collect()
 }
 
 pub struct Flatten<'a> {
