@@ -154,6 +154,11 @@ impl Kernel {
     pub fn required_local_size(&self) -> Option<[usize; 3]> {
         self.0.checked.kernel.required_group_size.map(|size| size.map(|extent| extent as usize))
     }
+
+    /// Its `work_group_size_hint` attribute, which has no effect.
+    pub fn local_size_hint(&self) -> Option<[usize; 3]> {
+        self.0.checked.kernel.group_size_hint.map(|size| size.map(|extent| extent as usize))
+    }
 }
 
 impl fmt::Debug for Kernel {

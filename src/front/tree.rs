@@ -90,6 +90,7 @@ pub struct Function {
     /// Whether it is a built-in, whose spans lie in the library's files and not in the program's.
     pub is_library: bool,
     pub required_group_size: Option<[u32; 3]>,
+    pub group_size_hint: Option<[u32; 3]>,
 }
 
 #[derive(Debug)]

@@ -17,6 +17,8 @@ pub struct Kernel {
     pub hazards: Vec<(Hazard, Span)>,
     /// From `reqd_work_group_size`.
     pub required_group_size: Option<[u32; 3]>,
+    /// From `work_group_size_hint`. Only hosts ask for it.
+    pub group_size_hint: Option<[u32; 3]>,
     /// The build options promise that no float is infinite or NaN, and that the sign of zero does not matter.
     pub fast_math: bool,
 }

@@ -57,6 +57,7 @@ pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool) -> Result<
         graph: lowering.graph,
         hazards: lowering.hazards,
         required_group_size: function.required_group_size,
+        group_size_hint: function.group_size_hint,
         fast_math,
     })
 }

@@ -1,4 +1,4 @@
-//! `__attribute__((...))`. Those that bear on layout, overloading or launches are kept, and hints are skipped.
+//! `__attribute__((...))`. Those that bear on layout, overloading or launches are kept, and the rest are skipped.
 
 use super::{Parser, Result};
 use crate::diagnostic::Diagnostic;
@@ -13,6 +13,7 @@ pub struct Attributes {
     pub is_packed: bool,
     pub is_overloadable: bool,
     pub required_group_size: Option<[u32; 3]>,
+    pub group_size_hint: Option<[u32; 3]>,
 }
 
 impl Parser<'_> {
@@ -57,21 +58,12 @@ impl Parser<'_> {
                 [x, y, z] if x.min(y).min(z) > 0 => attributes.required_group_size = Some([x, y, z]),
                 _ => return Err(invalid("takes three sizes")),
             },
+            "work_group_size_hint" => attributes.group_size_hint = self.attribute_arguments()?.try_into().ok(),
             "ext_vector_type" | "vector_size" | "mode" | "address_space" | "cleanup" => {
                 return Err(invalid("is not an attribute of OpenCL C"));
             }
-            "endian"
-            | "opencl_unroll_hint"
-            | "vec_type_hint"
-            | "work_group_size_hint"
-            | "always_inline"
-            | "noinline"
-            | "const"
-            | "pure"
-            | "unused"
-            | "used"
-            | "nosvm"
-            | "fallthrough" => self.skip_arguments(),
+            "endian" | "opencl_unroll_hint" | "vec_type_hint" | "always_inline" | "noinline" | "const" | "pure"
+            | "unused" | "used" | "nosvm" | "fallthrough" => self.skip_arguments(),
             _ => {
                 self.warn(name.span, format!("the attribute `{}` is ignored", name.text));
                 self.skip_arguments();

@@ -46,6 +46,7 @@ impl Parser<'_> {
         function_data.is_kernel |= specifiers.is_kernel;
         function_data.required_group_size =
             declarator.attributes.required_group_size.or(function_data.required_group_size);
+        function_data.group_size_hint = declarator.attributes.group_size_hint.or(function_data.group_size_hint);
         Ok(function)
     }
 
@@ -68,6 +69,7 @@ impl Parser<'_> {
             is_overloadable: declarator.attributes.is_overloadable,
             is_library: self.context.mode == Mode::Library,
             required_group_size: None,
+            group_size_hint: None,
         };
         Ok(self.tree.add_function(function))
     }

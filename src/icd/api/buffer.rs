@@ -52,7 +52,8 @@ pub fn create_part(
         unsafe { description.cast::<cl::cl_buffer_region>().as_ref() }.ok_or(cl::CL_INVALID_VALUE)?;
     require(size > 0, cl::CL_INVALID_BUFFER_SIZE)?;
     Region::range(origin, size)?.inside(parent.size)?;
-    require(origin.is_multiple_of(ALIGNMENT), cl::CL_MISALIGNED_SUB_BUFFER_OFFSET)?;
+    // The device names the alignment that OpenCL makes it name, but no access is wider than a word.
+    require(origin.is_multiple_of(size_of::<u32>()), cl::CL_MISALIGNED_SUB_BUFFER_OFFSET)?;
     Ok(Memory::part_of(parent, flags, origin, size))
 }
 

@@ -1,7 +1,6 @@
 //! Kernels: their arguments, what they say of themselves, and launches.
 
 use std::ffi::c_void;
-use std::slice;
 use std::sync::Arc;
 
 use opencl_sys as cl;
@@ -47,17 +46,16 @@ pub fn set_argument(kernel: Shared<Kernel>, index: u32, size: usize, value: *con
         if let ParamKind::Value(data_type) = kind { data_type.size as usize } else { size_of::<cl::cl_mem>() };
     require(!value.is_null() || matches!(kind, ParamKind::Buffer { .. }), cl::CL_INVALID_ARG_VALUE)?;
     require(size == wanted_size, cl::CL_INVALID_ARG_SIZE)?;
-    // SAFETY: `value` has `size` bytes, and this is called only where they are a handle.
-    let handle =
-        || if value.is_null() { std::ptr::null_mut() } else { unsafe { value.cast::<cl::cl_mem>().read_unaligned() } };
+    // SAFETY: `value` is null or has `size` bytes.
+    let bytes = unsafe { parameter::list(size as u32, value.cast::<u8>()) }.ok();
+    let handle = bytes.and_then(|bytes| bytes.try_into().ok()).map_or(0, usize::from_ne_bytes) as *mut c_void;
     let setting = match kind {
-        // SAFETY: `value` has `size` bytes.
-        ParamKind::Value(_) => Value::Bytes(unsafe { slice::from_raw_parts(value.cast(), size) }.into()),
+        ParamKind::Value(_) => Value::Bytes(bytes.unwrap_or_default().into()),
         // SAFETY: the argument is a handle.
-        ParamKind::Sampler => Value::Sampler(unsafe { Object::<SamplerObject>::from_handle(handle()) }?.sampler),
-        ParamKind::Buffer { .. } if handle().is_null() => Value::Null,
+        ParamKind::Sampler => Value::Sampler(unsafe { Object::<SamplerObject>::from_handle(handle) }?.sampler),
+        ParamKind::Buffer { .. } if handle.is_null() => Value::Null,
         // SAFETY: the argument is a handle.
-        _ => memory_argument(&kernel, kind, &unsafe { Object::from_handle(handle()) }?)?,
+        _ => memory_argument(&kernel, kind, &unsafe { Object::from_handle(handle) }?)?,
     };
     kernel.set_argument(index as usize, setting);
     Ok(())
@@ -75,22 +73,27 @@ fn memory_argument(kernel: &Kernel, kind: &ParamKind, memory: &Shared<Memory>) -
 }
 
 pub fn info(kernel: Shared<Kernel>, name: cl::cl_kernel_info) -> Result<Answer> {
-    let attribute = |[x, y, z]: [usize; 3]| format!("reqd_work_group_size({x},{y},{z})");
     Ok(match name {
         cl::CL_KERNEL_FUNCTION_NAME => Answer::text(kernel.compiled.name()),
         cl::CL_KERNEL_NUM_ARGS => Answer::of(kernel.compiled.parameters().len() as u32),
         cl::CL_KERNEL_REFERENCE_COUNT => Answer::references(&kernel),
         cl::CL_KERNEL_CONTEXT => Answer::handle(&kernel.program.context),
         cl::CL_KERNEL_PROGRAM => Answer::handle(&kernel.program),
-        cl::CL_KERNEL_ATTRIBUTES => {
-            Answer::text(kernel.compiled.required_local_size().map(attribute).unwrap_or_default())
-        }
+        cl::CL_KERNEL_ATTRIBUTES => Answer::text(attributes(&kernel.compiled)),
         _ => return Err(cl::CL_INVALID_VALUE),
     })
 }
 
+fn attributes(kernel: &crate::Kernel) -> String {
+    let sizes =
+        [("reqd_work_group_size", kernel.required_local_size()), ("work_group_size_hint", kernel.local_size_hint())];
+    let spell = |(name, size): (&str, Option<[usize; 3]>)| size.map(|[x, y, z]| format!("{name}({x},{y},{z})"));
+    sizes.into_iter().filter_map(spell).collect::<Vec<_>>().join(" ")
+}
+
 pub fn argument_info(kernel: Shared<Kernel>, index: u32, name: cl::cl_kernel_arg_info) -> Result<Answer> {
     let parameter = parameter(&kernel, index)?;
+    require(kernel.executable.flags.has_argument_info, cl::CL_KERNEL_ARG_INFO_NOT_AVAILABLE)?;
     Ok(match name {
         cl::CL_KERNEL_ARG_NAME => Answer::text(&parameter.name),
         cl::CL_KERNEL_ARG_TYPE_NAME => match &parameter.kind {
@@ -110,10 +113,11 @@ pub fn argument_info(kernel: Shared<Kernel>, index: u32, name: cl::cl_kernel_arg
             ParamKind::Image { writable: false } => cl::CL_KERNEL_ARG_ACCESS_READ_ONLY,
             _ => cl::CL_KERNEL_ARG_ACCESS_NONE,
         }),
-        cl::CL_KERNEL_ARG_TYPE_QUALIFIER => Answer::of(match parameter.kind {
+        // It is a bit field, though opencl-sys declares it as a word.
+        cl::CL_KERNEL_ARG_TYPE_QUALIFIER => Answer::of(cl::cl_bitfield::from(match parameter.kind {
             ParamKind::Buffer { is_const: true, .. } => cl::CL_KERNEL_ARG_TYPE_CONST,
             _ => cl::CL_KERNEL_ARG_TYPE_NONE,
-        }),
+        })),
         _ => return Err(cl::CL_INVALID_VALUE),
     })
 }

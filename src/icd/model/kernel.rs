@@ -40,7 +40,7 @@ pub struct Kernel {
     pub program: Shared<Program>,
     pub compiled: crate::Kernel,
     /// While it is held, the program cannot be built again.
-    _executable: Arc<Executable>,
+    pub executable: Arc<Executable>,
     arguments: Mutex<Vec<Option<Setting>>>,
 }
 
@@ -59,7 +59,7 @@ impl Kernel {
             }
         })?;
         let arguments = Mutex::new(compiled.parameters().iter().map(|_| None).collect());
-        Ok(Object::shared(Kernel { program: program.clone(), compiled, _executable: executable, arguments }))
+        Ok(Object::shared(Kernel { program: program.clone(), compiled, executable, arguments }))
     }
 
     /// The value suits the parameter.

@@ -1,7 +1,7 @@
 //! Compiled objects and libraries. Every function is inlined into its kernel, so an object is only its checked source,
 //! and the work of compiling is done when it is linked.
 
-use super::program::Settings;
+use super::program::compiler_options;
 use crate::{BuildOptions, Unit};
 
 const MAGIC: &[u8] = b"fragcl objects 1";
@@ -18,7 +18,7 @@ pub struct Source {
 impl Source {
     pub fn unit(&self) -> crate::Result<Unit<'_>> {
         let add = |options: BuildOptions, (name, text): &(String, String)| options.header(name, text);
-        let options = self.headers.iter().fold(Settings::parse(&self.options)?.options, add);
+        let options = self.headers.iter().fold(compiler_options(&self.options)?, add);
         Ok(Unit { name: "program.cl", source: &self.text, options })
     }
 }

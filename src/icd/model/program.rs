@@ -26,28 +26,34 @@ const LINK_OPTIONS: [&str; 9] = [
     STRICT,
 ];
 
-/// A string of build options, as the compiler takes it.
-pub struct Settings {
-    pub options: BuildOptions,
-    level: Level,
+/// What build options ask of the driver, and not of the compiler.
+#[derive(Clone, Copy, Default)]
+pub struct Flags {
+    is_strict: bool,
+    pub has_argument_info: bool,
 }
 
-impl Settings {
-    pub fn parse(text: &str) -> crate::Result<Settings> {
-        let rest: String = text.split_inclusive(char::is_whitespace).filter(|word| word.trim_end() != STRICT).collect();
-        let level = if rest.len() < text.len() { Level::Stream } else { Level::Extended };
-        Ok(Settings { options: BuildOptions::parse(&rest)?, level })
+impl Flags {
+    /// A flag holds if any of the strings has it.
+    fn of<'a>(options: impl IntoIterator<Item = &'a str>) -> Flags {
+        let words: Vec<_> = options.into_iter().flat_map(str::split_whitespace).collect();
+        Flags { is_strict: words.contains(&STRICT), has_argument_info: words.contains(&"-cl-kernel-arg-info") }
     }
+}
+
+pub fn compiler_options(text: &str) -> crate::Result<BuildOptions> {
+    let rest: String = text.split_inclusive(char::is_whitespace).filter(|word| word.trim_end() != STRICT).collect();
+    Ok(BuildOptions::parse(&rest)?)
 }
 
 pub struct Executable {
     program: crate::Program,
-    level: Level,
+    pub flags: Flags,
 }
 
 impl Executable {
     pub fn kernel(&self, name: &str) -> crate::Result<crate::Kernel> {
-        self.program.kernel_at(name, self.level)
+        self.program.kernel_at(name, if self.flags.is_strict { Level::Stream } else { Level::Extended })
     }
 
     /// The names of the kernels that can be created.
@@ -73,12 +79,12 @@ impl Binary {
     pub fn parse(bytes: &[u8]) -> crate::Result<Binary> {
         match Objects::from_binary(bytes) {
             Some(objects) => Ok(Binary::Objects(objects)),
-            None => Ok(Binary::executable(crate::Program::from_binary(bytes)?, Level::Extended)),
+            None => Ok(Binary::executable(crate::Program::from_binary(bytes)?, Flags::default())),
         }
     }
 
-    fn executable(program: crate::Program, level: Level) -> Binary {
-        Binary::Executable(Arc::new(Executable { program, level }))
+    fn executable(program: crate::Program, flags: Flags) -> Binary {
+        Binary::Executable(Arc::new(Executable { program, flags }))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -142,21 +148,23 @@ impl Program {
 
     pub fn executable(&self) -> Result<Arc<Executable>> {
         match &*lock(&self.build) {
-            Build { status: cl::CL_BUILD_SUCCESS, binary: Some(Binary::Executable(it)), .. } => Ok(it.clone()),
+            Build {
+                status: cl::CL_BUILD_SUCCESS | cl::CL_BUILD_NONE, binary: Some(Binary::Executable(it)), ..
+            } => Ok(it.clone()),
             _ => Err(cl::CL_INVALID_PROGRAM_EXECUTABLE),
         }
     }
 
     pub fn build(&self, options: &str) -> Result<()> {
         self.step(options, [cl::CL_INVALID_BUILD_OPTIONS, cl::CL_BUILD_PROGRAM_FAILURE], |binary| {
-            let level = Settings::parse(options)?.level;
+            compiler_options(options)?;
             match (&self.source, binary) {
                 (Some(text), _) => {
-                    link(&[Source { text: text.clone(), options: options.into(), headers: vec![] }], level)
+                    link(&[Source { text: text.clone(), options: options.into(), headers: vec![] }], options)
                 }
-                (None, Some(Binary::Objects(objects))) => link(&objects.sources, level),
+                (None, Some(Binary::Objects(objects))) => link(&objects.sources, options),
                 (None, Some(Binary::Executable(it))) => {
-                    Ok((Binary::executable(it.program.clone(), level), String::new()))
+                    Ok((Binary::executable(it.program.clone(), Flags::of([options])), String::new()))
                 }
                 (None, None) => Err(Error::Invalid("the program has neither source nor a binary".into())),
             }
@@ -192,7 +200,7 @@ impl Program {
         }
         let program = Program::new(context, None, None);
         let outcome = program.step(options, [cl::CL_LINK_PROGRAM_FAILURE; 2], |_| {
-            let linked = link(&sources, if has(STRICT) { Level::Stream } else { Level::Extended })?;
+            let linked = link(&sources, options)?;
             Ok(if is_library { (Binary::Objects(Objects { sources, is_library }), linked.1) } else { linked })
         });
         Ok((program, outcome))
@@ -218,10 +226,10 @@ impl Program {
     }
 }
 
-fn link(sources: &[Source], level: Level) -> Made {
+fn link(sources: &[Source], options: &str) -> Made {
     let units: Vec<_> = sources.iter().map(Source::unit).collect::<crate::Result<_>>()?;
-    let is_strict = |source: &Source| Settings::parse(&source.options).is_ok_and(|it| it.level == Level::Stream);
+    let flags = Flags::of(sources.iter().map(|source| source.options.as_str()).chain([options]));
     let program = crate::Program::link(&units)?;
     let warnings = program.warnings().to_string();
-    Ok((Binary::executable(program, if sources.iter().any(is_strict) { Level::Stream } else { level }), warnings))
+    Ok((Binary::executable(program, flags), warnings))
 }

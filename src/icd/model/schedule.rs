@@ -5,13 +5,14 @@
 
 use std::mem;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use opencl_sys as cl;
 use rustc_hash::FxHashMap;
 
 use super::event::Event;
 use super::gpu::Gpu;
+use super::lock;
 use super::queue::{Command, Queue};
 use crate::icd::handle::Shared;
 use crate::{Device, Error};
@@ -116,7 +117,9 @@ impl Schedule {
 
     /// Leaves the driver idle, for the exit of the process. The client is half gone, so no callback is called.
     pub fn abandon(self) {
+        // Dropping a command may destroy a memory object, which has callbacks too.
+        static ABANDONED: Mutex<Vec<Submission>> = Mutex::new(Vec::new());
+        *lock(&ABANDONED) = self.waiting;
         let _ = self.gpu.device.finish();
-        mem::forget((self.waiting, self.in_flight));
     }
 }
