@@ -48,6 +48,9 @@ fn main() -> Result<()> {
         rows.iter().for_each(|(name, row)| table.row(name, row.by_hand[index], &[row.fragcl[index]], &[]));
         table.mean();
     }
+    let mut table = Table::start("The suite through the OpenCL driver: best time in ms", "library", &["ICD"]);
+    rows.iter().for_each(|(name, row)| table.row(name, row.fragcl[0], &[row.icd], &[]));
+    table.mean();
     beside_pocl("Kernels from other fields", &programs, |name| is_picked("programs") || is_picked(name), false)?;
     if is_picked("warm") {
         warm()?;
@@ -102,6 +105,7 @@ fn warm() -> Result<()> {
     for (index, profile) in PROFILES.iter().enumerate() {
         table.row(profile, row.by_hand[index], &[row.fragcl[index]], &[]);
     }
+    table.row("ICD", row.by_hand[0], &[row.icd], &[]);
     Ok(())
 }
 

@@ -19,6 +19,8 @@ const TURN: Duration = Duration::from_millis(100);
 
 pub struct Measurement {
     pub pocl: Duration,
+    /// fragcl through its OpenCL driver.
+    pub icd: Duration,
     /// For each profile, like the other lists.
     pub fragcl: Vec<Duration>,
     pub by_hand: Vec<Duration>,
@@ -50,16 +52,20 @@ pub fn measure(file: &TestFile, variables: &str, by_hand: Option<&str>) -> Resul
     }
     let pocl = Pocl::new(Mode::Default)?;
     let on_pocl = load(&pocl, file, case)?;
+    let icd = Pocl::replaced_by_icd()?;
+    let on_icd = load(&icd, file, case)?;
+    check("the ICD", on_icd.results()?)?;
 
-    let mut contenders: Vec<Contender> = vec![Box::new(|| on_pocl.run(&case.launches))];
+    let mut contenders: Vec<Contender> =
+        vec![Box::new(|| on_pocl.run(&case.launches)), Box::new(|| on_icd.run(&case.launches))];
     contenders.extend(on_fragcl.iter().map(|loaded| Box::new(|| loaded.run(&case.launches)) as Contender));
     contenders.extend(shaders.iter().map(|shader| Box::new(|| shader.run()) as Contender));
     let times = best_times(&mut contenders)?;
 
     let data_bytes: usize = case.buffers.iter().map(|buffer| buffer.contents.len()).sum();
     let memory = devices.iter().map(|device| device.statistics().peak_gpu_bytes as f64 / data_bytes as f64).collect();
-    let (fragcl, by_hand) = times[1..].split_at(PROFILES.len());
-    Ok(Measurement { pocl: times[0], fragcl: fragcl.to_vec(), by_hand: by_hand.to_vec(), memory })
+    let (fragcl, by_hand) = times[2..].split_at(PROFILES.len());
+    Ok(Measurement { pocl: times[0], icd: times[1], fragcl: fragcl.to_vec(), by_hand: by_hand.to_vec(), memory })
 }
 
 pub fn load<'a, P: Platform>(platform: &'a P, file: &TestFile, case: &'a Case) -> Result<Loaded<'a, P>> {

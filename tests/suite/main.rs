@@ -13,10 +13,13 @@ mod corpus;
 mod embed;
 mod examples;
 mod executor;
+mod extended;
 mod faults;
 mod files;
 mod glslang;
 mod harness;
+#[cfg(feature = "icd")]
+mod icd;
 mod language;
 mod mutations;
 mod ownership;

@@ -35,7 +35,7 @@ fn says(report: &Report, part: &str) -> bool {
 /// The errors of the program, or else of each of its kernels.
 fn errors(source: &Source) -> Result<Vec<Report>> {
     let refusals = match device::build(source) {
-        Ok(program) => program.kernel_names().filter_map(|name| program.kernel(name).err()).collect(),
+        Ok(program) => program.kernel_names().filter_map(|name| program.kernel_at(name, source.level).err()).collect(),
         Err(error) => vec![error],
     };
     let mut reports = Vec::new();

@@ -49,7 +49,7 @@ fn a_thousand_lengths_share_a_few_shaders() {
     let file = TestFile::of_suite("saxpy").unwrap();
     for profile in PROFILES {
         let device = device::open(profile).unwrap();
-        let saxpy = device.build(&file.source).unwrap().kernel("saxpy").unwrap();
+        let saxpy = device.build(&file.source).unwrap().0.kernel("saxpy").unwrap();
         let before = device.statistics().shader_compiles;
         for length in (0..1000).map(|step| 1 + 7 * step) {
             let xs: Vec<_> = (0..length).map(|i| i as f32).collect();

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::{env, fs};
 
-use fragcl::{Device, Kernel, Program};
+use fragcl::{Device, Kernel, Level, Program};
 
 use crate::support::Result;
 use crate::support::case::{Buffer, Launch, Source};
@@ -26,15 +26,15 @@ impl Saver {
 }
 
 impl Platform for Saver {
-    type Program = Program;
+    type Program = (Program, Level);
     type Kernel = Kernel;
     type Memory = Memory;
 
-    fn build(&self, source: &Source) -> Result<Program> {
+    fn build(&self, source: &Source) -> Result<Self::Program> {
         self.device.build(source)
     }
 
-    fn kernel(&self, program: &Program, name: &str) -> Result<Kernel> {
+    fn kernel(&self, program: &Self::Program, name: &str) -> Result<Kernel> {
         self.device.kernel(program, name)
     }
 

@@ -5,11 +5,19 @@ use fragcl::{ImageFormat, Sampler};
 use super::compare::Tolerance;
 use super::types::Type;
 
-#[derive(Clone, Hash)]
+#[derive(Clone)]
 pub struct Source {
     pub name: String,
     pub text: String,
     pub options: String,
+    pub level: fragcl::Level,
+}
+
+/// It names PoCL's answers, which do not depend on the level.
+impl std::hash::Hash for Source {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (&self.name, &self.text, &self.options).hash(state);
+    }
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::env;
 
-use fragcl::{Arithmetic, BuildOptions, Device, Image, Kernel, Precision, Profile, Program, Range, RawBuffer};
+use fragcl::{Arithmetic, BuildOptions, Device, Image, Kernel, Level, Precision, Profile, Program, Range, RawBuffer};
 
 use super::Result;
 use super::case::{Argument, Buffer, Launch, Shape, Source};
@@ -67,16 +67,16 @@ pub fn with_arguments<T>(
 }
 
 impl Platform for Device {
-    type Program = Program;
+    type Program = (Program, Level);
     type Kernel = Kernel;
     type Memory = Memory;
 
-    fn build(&self, source: &Source) -> Result<Program> {
-        Ok(build(source)?)
+    fn build(&self, source: &Source) -> Result<(Program, Level)> {
+        Ok((build(source)?, source.level))
     }
 
-    fn kernel(&self, program: &Program, name: &str) -> Result<Kernel> {
-        Ok(program.kernel(name)?)
+    fn kernel(&self, (program, level): &(Program, Level), name: &str) -> Result<Kernel> {
+        Ok(program.kernel_at(name, *level)?)
     }
 
     fn allocate(&self, buffer: &Buffer) -> Result<Memory> {

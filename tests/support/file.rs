@@ -2,12 +2,14 @@
 
 use std::fs;
 
+use fragcl::Level;
+
 use super::Result;
 use super::case::{Case, Source};
 use super::cursor::Cursor;
 use super::directive;
 
-const FILE_KEYWORDS: [&str; 4] = ["options", "source", "case", "bench"];
+const FILE_KEYWORDS: [&str; 5] = ["options", "level", "source", "case", "bench"];
 
 pub struct TestFile {
     pub source: Source,
@@ -47,12 +49,15 @@ impl TestFile {
     }
 
     pub fn parse(name: &str, text: &str) -> Result<TestFile> {
-        let mut source = Source { name: name.to_owned(), text: text.to_owned(), options: String::new() };
+        let mut source =
+            Source { name: name.to_owned(), text: text.to_owned(), options: String::new(), level: Level::Stream };
         let mut templates = Vec::<Template>::new();
         for directive in directives(text) {
             let Directive { line, text, .. } = &directive;
             match (directive.keyword.as_str(), templates.last_mut()) {
                 ("options", _) => source.options.clone_from(text),
+                ("level", _) if text == "extended" => source.level = Level::Extended,
+                ("level", _) => return Err(format!("line {line}: the level can only be `extended`").into()),
                 ("source", _) => (source.name, source.text) = (text.clone(), fs::read_to_string(text)?),
                 ("case", _) => {
                     let variants = text.split('|').map(|variant| variant.trim().to_owned()).collect();

@@ -9,6 +9,8 @@ mod data;
 pub mod device;
 mod directive;
 pub mod file;
+#[cfg(feature = "icd")]
+pub mod icd;
 pub mod platform;
 pub mod pocl;
 pub mod types;

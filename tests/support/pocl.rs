@@ -50,6 +50,15 @@ impl Pocl {
         Ok(Pocl { version, mode, context, queue: CommandQueue::create_default(context, 0)? })
     }
 
+    /// fragcl's own driver in PoCL's place, so that one host program times both.
+    #[cfg(feature = "icd")]
+    pub fn replaced_by_icd() -> Result<Pocl> {
+        let devices = opencl3::platform::Platform::new(super::icd::platform())
+            .get_devices(opencl3::device::CL_DEVICE_TYPE_GPU)?;
+        let context = Box::leak(Box::new(Context::from_device(&Device::new(devices[0]))?));
+        Ok(Pocl { version: "fragcl", mode: Mode::Default, queue: CommandQueue::create_default(context, 0)?, context })
+    }
+
     fn context() -> Result<(Context, String)> {
         let platforms = opencl3::platform::get_platforms().map_err(|error| format!("no OpenCL platform: {error}"))?;
         let platform = platforms

@@ -84,7 +84,7 @@ fn run(target: &Target, source: &str, case: &Case) -> Result<Vec<Vec<u8>>> {
         Loaded::new(platform, &platform.build(source)?, case)?.results()
     }
     let text = format!("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n{source}");
-    let source = Source { name: "test.cl".to_owned(), text, options: String::new() };
+    let source = Source { name: "test.cl".to_owned(), text, options: String::new(), level: fragcl::Level::Stream };
     let results = match &target.device {
         Some(device) => run_on(device, &source, case)?,
         None => run_on(&Pocl::new(Mode::Reference)?, &source, case)?,

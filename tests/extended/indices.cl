@@ -1,0 +1,60 @@
+// Indices made of group and local ids, of quotients and remainders, and of bytes.
+// level: extended
+
+// case: n=96
+// buffer: int out[n]
+// run: by_group[n](out)
+kernel void by_group(global int *out) {
+    int i = get_group_id(0) * get_local_size(0) + get_local_id(0);
+    out[i] = i + get_num_groups(0) * get_local_size(0);
+}
+
+// case: w=7 h=9 | w=16 h=3
+// buffer: int in[w * h] = random
+// buffer: int out[w * h]
+// run: flat_transpose[w * h](in, out, w, h)
+kernel void flat_transpose(global const int *in, global int *out, int w, int h) {
+    int i = get_global_id(0);
+    out[i % w * h + i / w] = in[i];
+}
+
+// case: n=100 w=7 pitch=10
+// buffer: short in[n] = random
+// buffer: short out[150]
+// run: pad_rows[n](in, out, w, pitch)
+kernel void pad_rows(global const short *in, global short *out, int w, int pitch) {
+    int i = get_global_id(0);
+    out[i / w * pitch + i % w] = in[i];
+}
+
+// case: n=50 skip=0 | n=50 skip=12
+// buffer: int in[n] = random
+// buffer: uchar out[4 * n + 16]
+// run: cast[n](in, out, skip)
+kernel void cast(global const int *in, global uchar *out, int skip) {
+    int i = get_global_id(0);
+    ((global int *)(out + skip))[i] = in[i];
+}
+
+// Rows of a picture as byte pointers, with a range rounded up and several rows for each work-item.
+// case: w=21 h=14 pitch=42 start=0 rows=1 | w=21 h=14 pitch=50 start=6 rows=1 | w=21 h=14 pitch=44 start=2 rows=4
+// buffer: uchar in[h * pitch + start] = random
+// buffer: uchar out[h * pitch + start]
+// run: pitched[32, 16](in, out, pitch, start, w, h, rows)
+kernel void pitched(global const uchar *in, global uchar *out, int pitch, int start, int w, int h, int rows) {
+    int x = get_global_id(0), top = get_global_id(1) * rows;
+    if (x < w) {
+        int at = mad24(top, pitch, mad24(x, (int)sizeof(short), start));
+        for (int y = top, end = min(h, top + rows); y < end; y++, at += pitch)
+            *(global short *)(out + at) = *(global const short *)(in + at) / 3;
+    }
+}
+
+// case: w=19 h=5
+// buffer: uchar in[3 * w * h + 1] = random
+// buffer: uchar out[3 * w * h + 1]
+// run: swap_channels[w, h](in, out, 3 * w)
+kernel void swap_channels(global const uchar *in, global uchar *out, int pitch) {
+    int at = 1 + get_global_id(1) * pitch + 3 * get_global_id(0);
+    vstore3(vload3(0, in + at).zyx, 0, out + at);
+}
