@@ -6,8 +6,8 @@ use super::Element;
 use super::polynomial::{Affine, Expander};
 use super::refusal::{self, Fault};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Binary, Input, Interval, Kernel, Linear, Op, Param, ParamId, ParamKind, Query, Schedule, Storage};
-use crate::ir::{Rewriter, Value, Width};
+use crate::ir::{Binary, Graph, Interval, Kernel, Linear, Op, Param, ParamId, ParamKind, Schedule, Storage};
+use crate::ir::{Rewriter, Type, Unary, Value, Width};
 
 /// The largest element. Each of its parts is a value of the shader.
 const MAX_ELEMENT_BYTES: i32 = 4096;
@@ -71,25 +71,35 @@ fn own_element(expander: &mut Expander, access: &Access) -> Result<(Element, Val
     let node = expander.graph[access.value];
     let (offset, guard) = (node.args[1], node.args[node.op.arity() - 1]);
     let plain = expander.affine(offset, guard, false);
-    judge(expander, &plain, guard, access).or_else(|fault| {
+    let fault = match judge(expander, &plain, guard, access) {
+        Ok(proof) => return Ok(proof),
+        Err(fault) => fault,
+    };
+    let respellings = with_equalities(expander.graph, offset, guard, access.sizes[0]);
+    let proves = |offset| {
         let opened = expander.affine(offset, guard, true);
-        judge(expander, &opened, guard, access).map_err(|_| fault)
-    })
+        judge(expander, &opened, guard, access).ok()
+    };
+    [offset].into_iter().chain(respellings).find_map(proves).ok_or(fault)
+}
+
+/// The offset plus multiples of what the guard says is zero. Under `if (i == n - 1)`, `out[n - 1]` is `out[i]`.
+fn with_equalities(graph: &mut Graph, offset: Value, guard: Value, size: u32) -> Vec<Value> {
+    let holding = graph.conjuncts(guard).into_iter().filter(|&(_, truth)| truth);
+    let equal: Vec<_> = holding.filter_map(|(condition, _)| graph.as_binary(condition, Binary::Eq)).collect();
+    let respell = |(a, b): (Value, Value)| {
+        let zero = graph.binary(Binary::Sub, a, b);
+        let zero = if graph.ty(zero) == Type::I64 { graph.unary(Unary::Narrow, zero) } else { zero };
+        let bytes = graph.binary_int(Binary::Mul, zero, size);
+        [Binary::Add, Binary::Sub].map(|op| graph.binary(op, offset, bytes))
+    };
+    equal.into_iter().flat_map(respell).collect()
 }
 
 fn judge(expander: &mut Expander, index: &Affine, guard: Value, access: &Access) -> Result<(Element, Value), Fault> {
     let Access { param, width, ref sizes, .. } = *access;
     let graph = &mut *expander.graph;
-    let column = graph.input(Input::WorkItem(Query::GlobalId, 0));
-    let mut inner = index.rest.build(graph);
-    let mut stride = index.strides[0].as_constant();
-    // Under `if (i == 0)`, `out[0]` is the work-item's own element.
-    let only = graph.bounds_given(&Linear::atom(column), guard);
-    if let (Some(0), Some(&size), 0) = (stride, sizes.first(), only.spread()) {
-        inner = graph.binary_int(Binary::Sub, inner, only.lo as i64 * i64::from(size));
-        stride = Some(size as i32);
-    }
-
+    let (inner, stride) = (index.rest.build(graph), index.strides[0].as_constant());
     let reach = graph.bounds_given(&Linear::of(graph, inner), guard);
     let size = stride.filter(|&stride| stride > 0 && sizes.contains(&(stride as u32)));
     let inside = |size: &i32| reach.is_empty() || reach.within(Interval::new(0, size - width.bytes() as i32));

@@ -18,9 +18,11 @@ impl Shape {
         let schedule = Schedule::new(&kernel.graph, kernel.outputs.iter().map(|&(_, memory)| memory));
         let accesses: Vec<Value> = schedule.values(&kernel.graph).collect();
         let written: Vec<Storage> = kernel.outputs.iter().map(|&(param, _)| Storage::Param(param)).collect();
+        let from_loops = schedule.dependents(&kernel.graph, |value| matches!(kernel.graph[value].op, Op::Result(..)));
         let mut finder = Finder {
             expander: Expander::new(kernel, &schedule),
             extended: elements.is_empty(),
+            from_loops,
             values: vec![],
             seen: Default::default(),
         };
@@ -52,6 +54,8 @@ struct Finder<'a> {
     expander: Expander<'a>,
     /// At the extended level, loop counters and work-group ids shape a launch as the global ids do.
     extended: bool,
+    /// For each value, whether a loop computes it.
+    from_loops: Vec<bool>,
     values: Vec<Value>,
     seen: rustc_hash::FxHashSet<Value>,
 }
@@ -77,6 +81,14 @@ impl Finder<'_> {
 
     /// Notes what a store's guard compares the ids with, and its parts that hold for all work-items or none.
     fn guard(&mut self, guard: Value) {
+        let before = self.values.len();
+        self.conditions(guard);
+        // The host would have to run the loop at every launch, however long it is.
+        let found = self.values.split_off(before);
+        self.values.extend(found.into_iter().filter(|value| self.from_loops.get(value.index()) != Some(&true)));
+    }
+
+    fn conditions(&mut self, guard: Value) {
         let mut pending = vec![guard];
         while let Some(condition) = pending.pop() {
             let node = self.expander.graph[condition];

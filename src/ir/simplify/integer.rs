@@ -129,6 +129,20 @@ impl Graph {
 
     /// Comparisons, minima and maxima.
     fn simplify_ordering(&mut self, op: Binary, a: Value, b: Value) -> Option<Value> {
+        // `(inside ? index : -1) >= 0` is `inside && index >= 0`.
+        let [condition, first, second, _] = self[a].args;
+        let is_constant = |value| self.as_const(value).is_some();
+        if op.is_comparison()
+            && self[a].op == Op::Select
+            && is_constant(b)
+            && (is_constant(first) || is_constant(second))
+        {
+            let other = if is_constant(first) { second } else { first };
+            if self[other].op != Op::Select {
+                let (first, second) = (self.binary(op, first, b), self.binary(op, second, b));
+                return Some(self.select(condition, first, second));
+            }
+        }
         let ty = self.ty(a);
         let (left, right) = (self.signed(a), self.signed(b));
         if left.lo >= 0 && right.lo >= 0 && matches!(op, LtU | MinU | MaxU) {
