@@ -146,6 +146,6 @@ fn gathering_moves(shader: &Computation, code: &Code) -> u32 {
 }
 
 /// Whether it is no instruction, but a flag on the operands that use it.
-pub fn is_modifier(kind: Kind) -> bool {
+fn is_modifier(kind: Kind) -> bool {
     matches!(kind, Kind::Plain(Op::Unary(Unary::FNeg | Unary::FAbs)))
 }
