@@ -1,7 +1,7 @@
 //! Short ways to recognise a node and to build one.
 
 use super::{Graph, Value};
-use crate::ir::{Binary, Node, Op, Storage, Unary, Width};
+use crate::ir::{Binary, Linear, Node, Op, Storage, Type, Unary, Width};
 
 impl Graph {
     /// A constant's bits, zero-extended.
@@ -37,6 +37,11 @@ impl Graph {
     pub fn as_binary_const(&self, value: Value, op: Binary) -> Option<(Value, i64)> {
         let (left, right) = self.as_binary(value, op)?;
         Some((left, self.as_int(right)?))
+    }
+
+    /// Whether one integer is minus the other.
+    pub fn is_negation(&self, a: Value, b: Value) -> bool {
+        self.ty(a) == Type::I32 && Linear::of(self, a).plus(&Linear::of(self, b), 1).as_constant() == Some(0)
     }
 
     pub fn unary(&mut self, op: Unary, operand: Value) -> Value {

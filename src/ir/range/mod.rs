@@ -5,7 +5,7 @@ mod interval;
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{ChannelKind, Graph, Input, Node, Op, Query, Type, Unary, Value};
+use super::{Binary, ChannelKind, Graph, Input, Node, Op, Query, Type, Unary, Value};
 pub use float::FloatRange;
 pub use interval::Interval;
 
@@ -98,6 +98,9 @@ impl Range {
             }
             Op::Binary(op) if op.is_float() => {
                 Range::Float(FloatRange::binary(op, range(a).float(), range(b).float(), a == b))
+            }
+            Op::Binary(Binary::MaxS) if graph.as_const(b).is_none() && graph.is_negation(a, b) => {
+                int(Interval::new(0, range(a).int().signed(ty).magnitude()))
             }
             Op::Binary(op) => int(Interval::binary(op, graph.ty(a), range(a).int(), range(b).int())),
             Op::Select => match range(a).constant(Type::Bool) {

@@ -91,6 +91,12 @@ impl Graph {
             let bits = self.select(condition, x, y);
             return Some(self.unary(Unary::FromBits, bits));
         }
+        if let Some((number, 0 | 1)) = self.as_binary_const(condition, Binary::LtS)
+            && number == b
+            && self.is_negation(a, b)
+        {
+            return Some(self.binary(Binary::MaxS, b, a));
+        }
         self.select_as_extreme(condition, a, b)
     }
 
