@@ -42,12 +42,12 @@ impl Calibration {
     fn of(architecture: Architecture) -> Calibration {
         let (fixed, per_loop, percent) = match architecture {
             Architecture::Modern => (1, 2, 100),
-            Architecture::R600 => (4, 8, 65),
+            Architecture::R600 => (4, 8, 100),
             Architecture::Vec4 => (14, 4, 100),
             Architecture::R300 => (5, 0, 100),
             Architecture::R500 => (3, 6, 100),
             Architecture::Nv40 => (12, 8, 108),
-            Architecture::VideoCore => (16, 56, 115),
+            Architecture::VideoCore => (16, 56, 140),
             Architecture::Utgard => (2, 6, 110),
         };
         Calibration { fixed, per_loop, percent }

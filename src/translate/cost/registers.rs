@@ -6,13 +6,20 @@ use super::Fetches;
 use crate::ir::{Graph, LoopId, Value};
 use crate::plan::Computation;
 use crate::profile::Architecture;
-use crate::translate::pack::{Code, Kind, Source, Statement};
+use crate::translate::pack::{Code, InstructionId, Kind, Reader, Source, Statement};
 
 pub fn temporaries(shader: &Computation, code: &Code, fetches: Fetches, architecture: Architecture) -> u32 {
-    let mut walk = Walk { graph: &shader.graph, code, live: FxHashSet::default(), floats: 0, most: [0; 2] };
-    walk.uses(&shader.roots);
-    walk.backwards(None);
-    let [vectors, floats] = walk.most.map(|most| most as u32);
+    let graph = &shader.graph;
+    let most = |sunk: &[bool]| {
+        let mut walk = Walk { graph, code, sunk, live: FxHashSet::default(), floats: 0, most: [0; 2] };
+        walk.uses(&shader.roots);
+        walk.place(walk.sunk_among(&shader.roots));
+        walk.backwards(None);
+        walk.most.map(|most| most as u32)
+    };
+    let as_printed = most(&vec![false; code.id_count()]);
+    let as_sunk = if architecture == Architecture::Modern { as_printed } else { most(&sunk(shader, code)) };
+    let [vectors, floats] = [0, 1].map(|index| as_printed[index].max(as_sunk[index]));
     // Drivers reorder the code, and those for ATI's GPUs issue all the fetches that they can before any arithmetic.
     match architecture {
         Architecture::Modern => floats.div_ceil(4),
@@ -25,10 +32,30 @@ pub fn temporaries(shader: &Computation, code: &Code, fetches: Fetches, architec
     }
 }
 
+/// For each instruction, whether it is used just once and in its own block. Mesa moves those down to their use, so a
+/// running sum may be added up only at the end, with all its terms live until then.
+fn sunk(shader: &Computation, code: &Code) -> Vec<bool> {
+    let (graph, mut uses) = (&shader.graph, vec![0; code.id_count()]);
+    for read in code.reads(shader) {
+        let scope = match read.by {
+            Reader::Operand(user, _) => graph.scope(code[user].lanes[0]),
+            Reader::Loop(id) => Some(id),
+            Reader::Output => None,
+        };
+        for source in code.sources(graph, &read.lanes) {
+            let Source::Written(id) = source else { continue };
+            let moves = code[id].kind != Kind::Variable && graph.scope(code[id].lanes[0]) == scope;
+            uses[id.index()] += if moves { 1 } else { 2 };
+        }
+    }
+    uses.into_iter().map(|count| count == 1).collect()
+}
+
 /// Follows what is live, from the end of the shader to its start.
 struct Walk<'a> {
     graph: &'a Graph,
     code: &'a Code,
+    sunk: &'a [bool],
     live: FxHashSet<Source>,
     floats: usize,
     /// The most vectors, and the most floats.
@@ -59,19 +86,38 @@ impl Walk<'_> {
         }
     }
 
+    fn sunk_among(&self, values: &[Value]) -> Vec<InstructionId> {
+        let is_sunk = |source| match source {
+            Source::Written(id) if self.sunk[id.index()] => Some(id),
+            _ => None,
+        };
+        self.code.sources(self.graph, values).into_iter().filter_map(is_sunk).collect()
+    }
+
+    /// Passes some instructions, each with all that has sunk to it.
+    fn place(&mut self, mut pending: Vec<InstructionId>) {
+        while let Some(id) = pending.pop() {
+            let inputs = self.code.inputs(self.graph, Statement::Instruction(id));
+            self.defines(Source::Written(id));
+            self.uses(&inputs);
+            pending.extend(self.sunk_among(&inputs));
+        }
+    }
+
     fn backwards(&mut self, scope: Option<LoopId>) {
         let (graph, code) = (self.graph, self.code);
         for &statement in code.statements(scope).iter().rev() {
             match statement {
-                Statement::Instruction(id) => {
-                    self.defines(Source::Written(id));
-                    self.uses(&code.inputs(graph, statement));
-                }
+                Statement::Instruction(id) if self.sunk[id.index()] => {}
+                Statement::Instruction(id) => self.place(vec![id]),
                 Statement::Loop(id) => {
                     // What the body takes from outside is live all the way round.
                     self.uses(&code.inputs(graph, statement));
-                    code.variables(id).iter().for_each(|&variable| self.uses(&code.updates(graph, variable)[1]));
-                    self.uses(&[graph[id].again]);
+                    let nexts =
+                        code.variables(id).iter().flat_map(|&variable| code.updates(graph, variable)[1].clone());
+                    let ends: Vec<Value> = nexts.chain([graph[id].again]).collect();
+                    self.uses(&ends);
+                    self.place(self.sunk_among(&ends));
                     self.backwards(Some(id));
                     code.variables(id).iter().for_each(|&variable| self.defines(Source::Written(variable)));
                 }
