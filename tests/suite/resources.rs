@@ -9,11 +9,12 @@ const PROFILES: [&str; 2] = ["native", "gles2"];
 /// These kernels need no temporaries. A buffer that keeps some of its old contents may have one copy.
 #[test]
 fn gpu_memory_is_within_a_tenth_of_the_data() {
+    // The name is that of a buffer which has a second copy: it is updated in place, or drawn in bands to temporaries.
     let launches = [
         ("saxpy", "n=300007", Some("y")),
         ("black_scholes", "n=100003", None),
         ("mandelbrot", "w=301 h=211", None),
-        ("sgemm", "n=101 rows=211", None),
+        ("sgemm", "n=101 rows=211", Some("c")),
         ("blur", "w=513 h=257", None),
         ("blur", "w=1 h=70000", None),
         ("blur", "w=70000 h=1", None),
@@ -23,10 +24,10 @@ fn gpu_memory_is_within_a_tenth_of_the_data() {
         ("noise", "n=262145", None),
     ];
     let mut excesses = Vec::new();
-    for (kernel, variables, in_place) in launches {
+    for (kernel, variables, copied) in launches {
         let file = TestFile::of_suite(kernel).unwrap();
         let case = file.templates[0].instantiate(variables).unwrap();
-        let copies = |name: &str| if in_place == Some(name) { 2 } else { 1 };
+        let copies = |name: &str| if copied == Some(name) { 2 } else { 1 };
         let data: usize = case.buffers.iter().map(|buffer| buffer.contents.len() * copies(&buffer.name)).sum();
         for profile in PROFILES {
             let device = device::open(profile).unwrap();
