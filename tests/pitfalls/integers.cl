@@ -78,3 +78,15 @@ kernel void both_signs(global const int *n, global const float *x, global float2
 // run: both_signs[2](n, x, floats, integers)
 // expect: floats = -256, 4294967040, 5, 5
 // expect: integers = 0x7fffffff, 4000000000, 7, 7
+
+// NVIDIA loses the negation in a maximum of three, if an absolute value is spelt as a maximum.
+kernel void above_its_size(global const int *n, global int *out) {
+    int i = get_global_id(0);
+    out[i] = max(n[i], (int)abs(n[i + 1]));
+}
+
+// case:
+// buffer: int n[] = 1, -2, -7, 0x80000000
+// buffer: int out[3]
+// run: above_its_size[3](n, out)
+// expect: out = 2, 7, -7

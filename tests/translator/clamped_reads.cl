@@ -25,3 +25,14 @@ NEIGHBOURS(words, uint)
 // buffer: uint g[w * h] = random
 // buffer: uint i[w * h]
 // run: bytes[w, h](w, h, a, b); shorts[w, h](w, h, c, d); pairs[w, h](w, h, e, f); words[w, h](w, h, g, i)
+
+// A range that starts in the middle of the row, for an element that is wider than a texel.
+kernel void right_part(int w, global const uchar *in, global int2 *out) {
+    int x = get_global_id(0), y = get_global_id(1);
+    out[y * w + x] = (int2)in[y * w + clamp(x + 1, 0, w - 1)];
+}
+
+// case:
+// buffer: uchar in[32, 3] = random
+// buffer: int2 out[32 * 3]
+// run: right_part[14, 3](32, in, out) offset[18, 0]

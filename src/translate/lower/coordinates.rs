@@ -190,11 +190,13 @@ impl Rule for Coordinates<'_> {
             Op::Fetch { surface } => self.fetch(rewriter, old, surface),
             Op::Input(Input::Fragment(axis)) => {
                 let centre = self.centre(&mut rewriter.new, axis);
-                let whole = rewriter.new.unary(Unary::Floor, centre);
-                let number = rewriter.new.unary(Unary::FloatToInt, whole);
-                let origin = self.origin[usize::from(axis)];
-                let counted = rewriter.new.within(number, rewriter.old.signed(old).hi as u32 - origin);
-                rewriter.new.binary_int(Binary::Add, counted, origin)
+                let (graph, range) = (&mut rewriter.new, rewriter.old.signed(old));
+                let first = range.lo - i128::from(self.origin[usize::from(axis)]);
+                let from_first = graph.binary_float(Binary::FSub, centre, first as f32);
+                let whole = graph.unary(Unary::Floor, from_first);
+                let steps = graph.unary(Unary::FloatToInt, whole);
+                let steps = graph.within(steps, range.spread() as u32);
+                graph.binary_int(Binary::Add, steps, range.lo as i64)
             }
             _ => rewriter.copy(old),
         }
@@ -269,8 +271,7 @@ fn computed(graph: &mut Graph, texel: Value, size: u32) -> Value {
     let is_small = |graph: &Graph, number| graph.signed(number).magnitude() <= (4 * size).max(256).into();
     let (number, offset) = match graph.as_binary_const(texel, Binary::Add) {
         Some((number, offset)) if is_small(graph, number) && size.is_power_of_two() => (number, offset),
-        _ if graph.signed(texel).magnitude() < 1 << 20 => (texel, 0),
-        _ => (graph.within(texel, size - 1), 0),
+        _ => (texel, 0),
     };
     let number = graph.unary(Unary::IntToFloat, number);
     let scaled = graph.binary_float(Binary::FMul, number, 1.0 / size as f32);

@@ -40,7 +40,7 @@ pub fn lower(fragment: &Fragment, context: &Context) -> Result<Lowered, Diagnost
     if profile.dialect == Dialect::Es100 {
         graph = limbs::integers_to_floats(&graph, &mut channels, profile);
     } else if !profile.honours_invariant {
-        graph = opaque::hide_conversions(&graph, &mut channels);
+        graph = opaque::hide_integers(&graph, &mut channels);
     }
     if context.special_values {
         let protect = if profile.honours_invariant { comparisons::keep_apart } else { opaque::hide_comparisons };

@@ -25,9 +25,14 @@ pub fn hide_arithmetic(graph: &Graph, roots: &mut [Value]) -> Graph {
     })
 }
 
-/// NVIDIA takes `float(uint(n))` and `float(n)` for one value, so an unsigned conversion gets an operand of its own.
-pub fn hide_conversions(graph: &Graph, roots: &mut [Value]) -> Graph {
+/// NVIDIA takes `float(uint(n))` and `float(n)` for one value, so an unsigned conversion gets an operand of its own. It
+/// also loses the negation in `max(a, max(n, -n))`, so an absolute value is kept out of whatever uses it.
+pub fn hide_integers(graph: &Graph, roots: &mut [Value]) -> Graph {
     graph.replace(roots, |rewriter, old| {
+        if rewriter.old.as_binary(old, Binary::MaxS).is_some_and(|(a, b)| rewriter.old.is_negation(a, b)) {
+            let (size, zero) = (rewriter.copy(old), rewriter.new.input(Input::Hidden(0, Type::I32)));
+            return Some(rewriter.new.binary(Binary::Xor, size, zero));
+        }
         let Op::Unary(op @ (Unary::UintToFloat | Unary::FloatToUint)) = rewriter.old[old].op else { return None };
         let operand = rewriter.get(rewriter.old[old].args[0]);
         let graph = &mut rewriter.new;
