@@ -118,6 +118,11 @@ impl Graph {
         joined
     }
 
+    /// An `F32`'s bits, or an `I32` as it is.
+    pub fn bits_of(&mut self, value: Value) -> Value {
+        if self.ty(value) == Type::F32 { self.unary(Unary::ToBits, value) } else { value }
+    }
+
     pub fn within(&mut self, value: Value, limit: u32) -> Value {
         self.add(Node::new(Op::Within { limit }, &[value]))
     }

@@ -37,6 +37,11 @@ fn worst(graph: &Graph, schedule: &Schedule, scope: Option<LoopId>, profile: &Pr
     })
 }
 
+/// The fewest iterations that a shader has if it enters all its loops.
+fn least(graph: &Graph, schedule: &Schedule) -> Option<u64> {
+    total(schedule, None, &|id| Some(if let Trips::Exactly(trips) = graph[id].trips { trips } else { 1 }))
+}
+
 /// The iterations that one shader may have in all.
 fn allowance(profile: &Profile) -> u64 {
     profile.shared_loop_cap.map_or(u64::MAX, |cap| u64::from(cap).saturating_sub(RESERVE))
@@ -44,8 +49,7 @@ fn allowance(profile: &Profile) -> u64 {
 
 pub fn are_safe(fragment: &Fragment, profile: &Profile) -> bool {
     let (graph, schedule) = (&fragment.graph, fragment.schedule());
-    let counted =
-        total(&schedule, None, &|id| Some(if let Trips::Exactly(trips) = graph[id].trips { trips } else { 1 }));
+    let counted = least(graph, &schedule);
     worst(graph, &schedule, None, profile).is_some_and(|worst| worst <= allowance(profile))
         && counted <= Some(watchdog(profile))
 }
@@ -91,8 +95,7 @@ impl Splitter<'_> {
     /// meet it. Only if there is a mark do the steps that are certain follow.
     pub(super) fn hopeful(&mut self, fragment: Fragment) -> Result<Vec<Step>, Diagnostic> {
         let (profile, graph, schedule) = (self.context.profile, &fragment.graph, fragment.schedule());
-        let least =
-            total(&schedule, None, &|id| Some(if let Trips::Exactly(trips) = graph[id].trips { trips } else { 1 }));
+        let least = least(graph, &schedule);
         let in_doubt = worst(graph, &schedule, None, profile).is_some_and(|worst| worst > allowance(profile));
         if !in_doubt || least > Some(allowance(profile).min(watchdog(profile))) {
             return self.certain(fragment);

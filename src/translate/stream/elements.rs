@@ -94,7 +94,7 @@ impl Cells<'_> {
 
     fn load(&self, graph: &mut Graph, state: &State, width: Width, inner: Value) -> Value {
         let (size, count) = self.span(state, width);
-        let bits: Vec<Value> = state.cells.iter().map(|cell| bits_of(graph, cell.value)).collect();
+        let bits: Vec<Value> = state.cells.iter().map(|cell| graph.bits_of(cell.value)).collect();
         let first = graph.floor_div(inner, size.into());
         let field = |part: u32| {
             let index = graph.binary_int(Binary::Add, first, part);
@@ -118,15 +118,11 @@ impl Cells<'_> {
 
     fn finals(&self, graph: &mut Graph, memory: Value) -> Vec<Value> {
         let last = |cell: &Cell| {
-            let bits = bits_of(graph, cell.value);
+            let bits = graph.bits_of(cell.value);
             if bits == cell.value { bits } else { graph.select(cell.stored, bits, cell.original) }
         };
         self.states.get(&memory).map_or(vec![], |state| state.cells.iter().map(last).collect())
     }
-}
-
-fn bits_of(graph: &mut Graph, value: Value) -> Value {
-    if graph.ty(value) == Type::F32 { graph.unary(Unary::ToBits, value) } else { value }
 }
 
 impl Rule for Cells<'_> {

@@ -69,7 +69,7 @@ impl Flatten<'_> {
                     self.spread(rewriter, &body, &start);
                 }
                 for (cell, &(value, guard)) in body.cells.iter().zip(&last.cells) {
-                    self.stores.push(Flat { value: bits(&mut rewriter.new, value), guard, ..cell.place });
+                    self.stores.push(Flat { value: rewriter.new.bits_of(value), guard, ..cell.place });
                 }
                 last
             }
@@ -193,7 +193,7 @@ impl Flatten<'_> {
     fn step(&mut self, rewriter: &mut Rewriter, body: &Body, state: &State, running: Value) -> (State, Vec<Flat>) {
         let (outside, always) = (self.stores.len(), rewriter.new.bool(true));
         for (cell, &(value, _)) in body.cells.iter().zip(&state.cells) {
-            self.stores.push(Flat { value: bits(&mut rewriter.new, value), guard: always, ..cell.place });
+            self.stores.push(Flat { value: rewriter.new.bits_of(value), guard: always, ..cell.place });
         }
         let (variables, going_on) = self.iteration(rewriter, body, &state.variables, running);
         let mut stores = self.stores.split_off(outside).split_off(body.cells.len());
@@ -339,10 +339,6 @@ impl Flatten<'_> {
         }
         self.stores.extend(stores.into_iter().map(|store| Flat { is_many: true, ..store }));
     }
-}
-
-fn bits(graph: &mut Graph, value: Value) -> Value {
-    if graph.ty(value) == Type::F32 { graph.unary(Unary::ToBits, value) } else { value }
 }
 
 fn is_same_place(a: &Flat, b: &Flat) -> bool {
