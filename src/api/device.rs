@@ -148,7 +148,8 @@ impl Device {
             range.into(),
             arguments.into_list().as_ref(),
             |executor, planner, range, arguments, buffers| {
-                Ok(executor.plan(planner, range, arguments, buffers)?.passes().into_iter().map(Shader::from).collect())
+                let plan = executor.plan(planner, range, arguments, buffers)?;
+                Ok(plan.draws().into_iter().map(|(pass, draws)| Shader::new(pass, draws)).collect())
             },
         )
     }

@@ -22,18 +22,32 @@ pub struct Shader {
     pub fragment: String,
     /// What the fragment shader is expected to need.
     pub cost: Cost,
+    /// The most fragments that it draws in one launch, if that is known.
+    pub fragments: Option<u64>,
+    /// Likewise the most iterations of each loop, in the order of the source.
+    pub iterations: Vec<Option<u64>>,
 }
 
 impl Shader {
-    /// The fragment shader's source, with its cost in a comment at the end.
-    pub fn annotated(&self) -> String {
-        format!("{}// At most: {}\n", self.fragment, self.cost)
+    pub(crate) fn new(pass: &Pass, draws: Option<u64>) -> Shader {
+        let area = u64::from(pass.region.width) * u64::from(pass.region.height);
+        Shader {
+            vertex: pass.vertex.clone(),
+            fragment: pass.fragment.clone(),
+            cost: pass.cost,
+            fragments: draws.and_then(|draws| draws.checked_mul(area)),
+            iterations: pass.iterations(None),
+        }
     }
-}
 
-impl From<&Pass> for Shader {
-    fn from(pass: &Pass) -> Self {
-        Shader { vertex: pass.vertex.clone(), fragment: pass.fragment.clone(), cost: pass.cost }
+    /// The fragment shader's source, with its work and its cost in comments at the end.
+    pub fn annotated(&self) -> String {
+        let count = |most: &Option<u64>| most.map_or("unknown".to_owned(), |most| most.to_string());
+        let mut text = format!("{}// Fragments: {}\n", self.fragment, count(&self.fragments));
+        if !self.iterations.is_empty() {
+            text += &format!("// Iterations: {}\n", Vec::from_iter(self.iterations.iter().map(count)).join(" "));
+        }
+        format!("{text}// At most: {}\n", self.cost)
     }
 }
 
@@ -41,7 +55,8 @@ pub struct Program {
     pub id: ProgramId,
     /// Whether it has been seen to draw.
     pub is_proven: Cell<bool>,
-    cost: Cost,
+    /// As of the pass for which it was compiled.
+    shader: Shader,
 }
 
 #[derive(Default)]
@@ -56,10 +71,9 @@ impl Programs {
     }
 
     pub fn shaders(&self) -> Vec<Shader> {
-        let mut entries: Vec<_> = self.by_text.iter().collect();
-        entries.sort_by_key(|(_, program)| program.id);
-        let shader = |([vertex, fragment], cost): ([String; 2], Cost)| Shader { vertex, fragment, cost };
-        entries.into_iter().map(|(text, program)| shader((text.clone(), program.cost))).collect()
+        let mut entries: Vec<_> = self.by_text.values().collect();
+        entries.sort_by_key(|program| program.id);
+        entries.into_iter().map(|program| program.shader.clone()).collect()
     }
 
     pub fn get(&mut self, backend: &mut dyn Backend, pass: &Pass) -> Result<Rc<Program>, Fault> {
@@ -73,7 +87,7 @@ impl Programs {
         log::trace!("\n{}\n{}", pass.vertex, pass.fragment);
         backend.create_program(id, pass)?;
         self.compiles += 1;
-        let program = Rc::new(Program { id, is_proven: Cell::new(false), cost: pass.cost });
+        let program = Rc::new(Program { id, is_proven: Cell::new(false), shader: Shader::new(pass, None) });
         self.by_text.insert(text, Rc::clone(&program));
         Ok(program)
     }

@@ -86,17 +86,20 @@ pub enum Step {
 impl Plan {
     /// Every pass, in order, whether it runs once, many times, or only if another falls short.
     pub fn passes(&self) -> Vec<&Pass> {
-        fn gather<'a>(steps: &'a [Step], passes: &mut Vec<&'a Pass>) {
-            for step in steps {
-                match step {
-                    Step::Draw(pass) => passes.push(pass),
-                    Step::Repeat { steps, .. } | Step::IfMarked { steps, .. } => gather(steps, passes),
-                    Step::Copy { .. } | Step::Swap(..) => {}
-                }
-            }
+        self.draws().into_iter().map(|(pass, _)| pass).collect()
+    }
+
+    /// The same, each with the most times that it is drawn, if that is known.
+    pub fn draws(&self) -> Vec<(&Pass, Option<u64>)> {
+        fn gather(steps: &[Step], most: Option<u64>) -> Vec<(&Pass, Option<u64>)> {
+            let draws = steps.iter().flat_map(|step| match step {
+                Step::Draw(pass) => vec![(&**pass, most)],
+                Step::Repeat { times, steps } => gather(steps, most.and_then(|most| most.checked_mul(*times))),
+                Step::IfMarked { steps, again, .. } => gather(steps, most.filter(|_| !again)),
+                Step::Copy { .. } | Step::Swap(..) => Vec::new(),
+            });
+            draws.collect()
         }
-        let mut passes = vec![];
-        gather(&self.steps, &mut passes);
-        passes
+        gather(&self.steps, Some(1))
     }
 }

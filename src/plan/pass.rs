@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Launch, Rect, Surface};
-use crate::ir::{Arithmetic, Environment, Graph, Input, Interpreter, Schedule, Type, Value, Width};
+use crate::ir::{Arithmetic, Environment, Graph, Input, Interpreter, LoopId, Schedule, Type, Value, Width};
 
 /// One draw.
 #[derive(Debug)]
@@ -81,6 +81,15 @@ impl Pass {
         let mut words: Vec<u32> = self.host.roots.iter().map(|&root| interpreter.get(root) as u32).collect();
         words.resize(words.len().next_multiple_of(4), 0);
         words
+    }
+
+    /// The most iterations of each loop in a scope, each before the loops inside it.
+    pub(crate) fn iterations(&self, scope: Option<LoopId>) -> Vec<Option<u64>> {
+        let Computation { graph, schedule, .. } = &self.shader;
+        schedule
+            .loops(scope)
+            .flat_map(|id| [vec![graph[id].trips.most()], self.iterations(Some(id))].concat())
+            .collect()
     }
 
     /// The scissor rectangles that the region is drawn in, none higher than `most_rows`.
