@@ -141,8 +141,14 @@ impl Bare {
         }
     }
 
-    /// Links a program whose samplers use the texture units in the order given.
-    pub fn program(&self, vertex: &str, fragment: &str, samplers: &[String]) -> Result<glow::Program> {
+    /// Links a program whose samplers use the texture units in the order given. Each uniform is an array of `vec4`.
+    pub fn program(
+        &self,
+        vertex: &str,
+        fragment: &str,
+        samplers: &[String],
+        uniforms: &[(&str, &[u8])],
+    ) -> Result<glow::Program> {
         let gl = self.gl()?;
         // SAFETY: the context is current, and the objects are its own.
         unsafe {
@@ -164,6 +170,10 @@ impl Bare {
             gl.use_program(Some(program));
             for (name, unit) in samplers.iter().zip(0..) {
                 gl.uniform_1_i32(gl.get_uniform_location(program, name).as_ref(), unit);
+            }
+            for (name, bytes) in uniforms {
+                let floats = bytemuck::pod_collect_to_vec(bytes);
+                gl.uniform_4_f32_slice(gl.get_uniform_location(program, name).as_ref(), &floats);
             }
             Ok(program)
         }

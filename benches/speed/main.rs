@@ -1,27 +1,31 @@
 //! Times kernels on fragcl, on PoCL and as hand-written shaders, with the launches that their file tests give.
 //!
-//! Arguments pick kernels by name, or whole tables. With none, everything runs.
+//! Arguments pick kernels by name, or whole tables. With none, everything runs. `browsers` comes first, because it
+//! needs another driver.
 
 #[path = "../../tests/support/mod.rs"]
 pub mod support;
 
 mod bare;
+mod browsers;
 mod by_hand;
 mod cold;
+mod command;
+mod features;
 mod measure;
 mod table;
 mod transfers;
 
 use std::{env, fs};
 
-use crate::measure::{Measurement, PROFILES, measure};
+use crate::measure::{Measurement, PROFILES, Trial};
 use crate::support::Result;
 use crate::support::device;
 use crate::support::file::TestFile;
 use crate::support::pocl::{Mode, Pocl};
 use crate::table::Table;
 
-const TABLES: [&str; 6] = ["suite", "programs", "warm", "shapes", "transfers", "cold"];
+const TABLES: [&str; 7] = ["suite", "programs", "features", "warm", "shapes", "transfers", "cold"];
 
 type Kernels = Vec<(String, TestFile)>;
 
@@ -32,8 +36,14 @@ fn main() -> Result<()> {
     {
         return cold::child(contender, kernel);
     }
+    let (is_in_browsers, arguments) = match arguments.split_first() {
+        Some((first, kernels)) if first == "browsers" => (true, kernels),
+        _ => (false, &arguments[..]),
+    };
     let (suite, programs) = (timed_files("tests/kernels")?, timed_files("tests/programs")?);
-    let names: Vec<_> = suite.iter().chain(&programs).map(|(name, _)| name.as_str()).chain(TABLES).collect();
+    let features = timed_files("tests/features")?;
+    let names: Vec<_> =
+        suite.iter().chain(&programs).chain(&features).map(|(name, _)| name.as_str()).chain(TABLES).collect();
     if let Some(unknown) = arguments.iter().find(|argument| !names.contains(&argument.as_str())) {
         return Err(format!("`{unknown}` is none of {}", names.join(", ")).into());
     }
@@ -42,6 +52,9 @@ fn main() -> Result<()> {
     let (gpu, pocl) = (device::open(PROFILES[0])?, Pocl::new(Mode::Default)?);
     println!("fragcl on {}, {}\nbeside {}", gpu.info().renderer, gpu.info().version, pocl.version);
 
+    if is_in_browsers {
+        return browsers::table(&Vec::from_iter(suite.iter().filter(|(name, _)| is_picked(name))));
+    }
     let rows = beside_pocl("The suite", &suite, |name| is_picked("suite") || is_picked(name), true)?;
     for (index, profile) in PROFILES.iter().enumerate() {
         let mut table = Table::start(&format!("The suite on {profile}: best time in ms"), "by hand", &["fragcl"]);
@@ -52,6 +65,7 @@ fn main() -> Result<()> {
     rows.iter().for_each(|(name, row)| table.row(name, row.fragcl[0], &[row.icd], &[]));
     table.mean();
     beside_pocl("Kernels from other fields", &programs, |name| is_picked("programs") || is_picked(name), false)?;
+    features::table(&Vec::from_iter(features.iter().filter(|(name, _)| is_picked("features") || is_picked(name))))?;
     if is_picked("warm") {
         warm()?;
     }
@@ -89,8 +103,7 @@ fn beside_pocl<'a>(
     let title = format!("{title}: best time in ms, and peak GPU memory over the data's size");
     let (mut table, mut rows) = (Table::start(&title, "PoCL", &PROFILES), Vec::new());
     for (name, file) in kernels.iter().filter(|(name, _)| is_picked(name)) {
-        let variables = file.timed()?.bench.as_deref().unwrap_or_default();
-        let row = measure(file, variables, has_baselines.then_some(name))?;
+        let row = Trial::new(file, file.bench_variables()?)?.measure(&PROFILES, has_baselines.then_some(name))?;
         table.row(name, row.pocl, &row.fragcl, &row.memory);
         rows.push((name.as_str(), row));
     }
@@ -99,7 +112,7 @@ fn beside_pocl<'a>(
 }
 
 fn warm() -> Result<()> {
-    let row = measure(&TestFile::of_suite("saxpy")?, "n=64", Some("saxpy"))?;
+    let row = Trial::new(&TestFile::of_suite("saxpy")?, "n=64")?.measure(&PROFILES, Some("saxpy"))?;
     let title = "A warm launch of saxpy on 64 items, and the wait for it: best time in ms";
     let mut table = Table::start(title, "bare GL", &["fragcl"]);
     for (index, profile) in PROFILES.iter().enumerate() {
@@ -112,7 +125,7 @@ fn warm() -> Result<()> {
 fn shapes() -> Result<()> {
     let mut table = Table::start("blur on 70,000 pixels of any shape: best time in ms", "PoCL", &PROFILES);
     for variables in ["w=280 h=250", "w=1 h=70000", "w=70000 h=1"] {
-        let row = measure(&TestFile::of_suite("blur")?, variables, None)?;
+        let row = Trial::new(&TestFile::of_suite("blur")?, variables)?.measure(&PROFILES, None)?;
         table.row(variables, row.pocl, &row.fragcl, &row.memory);
     }
     Ok(())

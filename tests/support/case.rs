@@ -29,6 +29,11 @@ pub struct Case {
 }
 
 impl Case {
+    /// Every buffer before the first launch.
+    pub fn contents(&self) -> Vec<Vec<u8>> {
+        self.buffers.iter().map(|buffer| buffer.contents.clone()).collect()
+    }
+
     /// Whether the file says what must happen, so that PoCL is not asked.
     pub fn states_its_outcome(&self) -> bool {
         self.refusal.is_some() || self.buffers.iter().any(|buffer| buffer.expected.is_some())

@@ -48,6 +48,10 @@ impl TestFile {
         Ok(self.templates.iter().find(|template| template.bench.is_some()).ok_or("no case has a `bench:`")?)
     }
 
+    pub fn bench_variables(&self) -> Result<&str> {
+        Ok(self.timed()?.bench.as_deref().unwrap_or_default())
+    }
+
     pub fn parse(name: &str, text: &str) -> Result<TestFile> {
         let mut source =
             Source { name: name.to_owned(), text: text.to_owned(), options: String::new(), level: Level::Stream };

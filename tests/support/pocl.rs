@@ -91,7 +91,9 @@ impl Platform for Pocl {
         let pragma = if self.mode == Mode::Reference { "#pragma OPENCL FP_CONTRACT OFF\n#line 1\n" } else { "" };
         let folder = source.name.rsplit_once('/').map_or(".", |(folder, _)| folder);
         // A device with no doubles reads unsuffixed literals as floats.
-        let options = format!("-w -cl-std=CL1.2 -cl-single-precision-constant -I {folder} {}", source.options);
+        let dialect = "-w -cl-std=CL1.2 -cl-single-precision-constant";
+        // Without this macro PoCL 7.1 declares no image functions in OpenCL C 1.2.
+        let options = format!("{dialect} -D __opencl_c_images=1 -I {folder} {}", source.options);
         Ok(Program::create_and_build_from_source(self.context, &format!("{pragma}{}", source.text), &options)?)
     }
 

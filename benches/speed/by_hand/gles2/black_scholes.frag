@@ -19,3 +19,5 @@ void main() {
     vec2 n = normal_cdf(vec2(d1, d1 - spread)) - float(OUTPUT);
     gl_FragColor = encoded(spot * n.x - strike * exp(-0.02 * years) * n.y);
 }
+
+// Fragments: 4194304

@@ -10,3 +10,6 @@ void main() {
             sum += texture2D(in_texture, uv + vec2(x, y) / 2048.0);
     gl_FragColor = sum * (1.0 / 9.0);
 }
+
+// Fragments: 4194304
+// Iterations: 3 3

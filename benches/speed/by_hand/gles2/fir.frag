@@ -12,3 +12,6 @@ void main() {
     }
     gl_FragColor = encoded(sum);
 }
+
+// Fragments: 1048576
+// Iterations: 64

@@ -13,3 +13,5 @@ void main() {
                    float_at(in_texture, uv - ACROSS.yx) + float_at(in_texture, uv + ACROSS.yx);
     gl_FragColor = encoded(here + 0.2 * (around - 4.0 * here));
 }
+
+// Fragments: 4194304

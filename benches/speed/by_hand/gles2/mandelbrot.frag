@@ -10,3 +10,6 @@ void main() {
     }
     gl_FragColor = (n < 256.0 ? vec4(n, 0.0, 0.0, 0.0) : vec4(0.0, 1.0, 0.0, 0.0)) / 255.0;
 }
+
+// Fragments: 1048576
+// Iterations: 256

@@ -23,3 +23,6 @@ void main() {
     }
     gl_FragColor = encoded(dot(sum, vec3(equal(vec3(component), vec3(0.0, 1.0, 2.0)))));
 }
+
+// Fragments: 16384
+// Iterations: 128 32

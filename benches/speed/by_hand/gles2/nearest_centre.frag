@@ -18,3 +18,6 @@ void main() {
     }
     gl_FragColor = vec4(best / 255.0, 0.0, 0.0, 0.0);
 }
+
+// Fragments: 262144
+// Iterations: 32 16

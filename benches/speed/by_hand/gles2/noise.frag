@@ -30,3 +30,6 @@ void main() {
     }
     gl_FragColor = h / 255.0;
 }
+
+// Fragments: 4194304
+// Iterations: 4

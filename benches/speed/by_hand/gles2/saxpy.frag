@@ -6,3 +6,5 @@ uniform sampler2D x_texture, y_texture;
 void main() {
     gl_FragColor = encoded(1.7 * float_at(x_texture, uv) + float_at(y_texture, uv));
 }
+
+// Fragments: 4194304

@@ -9,3 +9,6 @@ void main() {
         sum += float_at(a_texture, vec2(k, uv.y)) * float_at(b_texture, vec2(uv.x, k));
     gl_FragColor = encoded(sum);
 }
+
+// Fragments: 262144
+// Iterations: 512

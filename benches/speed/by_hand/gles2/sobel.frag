@@ -20,3 +20,5 @@ void main() {
     vec2 after = step(TEXEL, uv), before = step(uv, 1.0 - TEXEL);
     gl_FragColor = (abs(gx) + abs(gy)) * vec4(after.x, 1.0, 1.0, before.x) * (after.y * before.y);
 }
+
+// Fragments: 1048576

@@ -22,3 +22,5 @@ void main() {
     call = spot * normal_cdf(d1) - discounted * normal_cdf(d1 - spread);
     put = call + discounted - spot;
 }
+
+// Fragments: 1048576

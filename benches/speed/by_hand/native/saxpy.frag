@@ -7,3 +7,5 @@ out vec4 y;
 void main() {
     y = 1.7 * texture(x_texture, uv) + texture(y_texture, uv);
 }
+
+// Fragments: 1048576
