@@ -96,14 +96,14 @@ const library = {
       for (let c = 0; c < 32; c++) {
         let sum = 0;
         for (let part = 0; part < 4; part++) {
-          const p = points[this.thread.x][part], q = centres[c][part];
+          const p = points[4 * this.thread.x + part], q = centres[c][part];
           const x = p[0] - q[0], y = p[1] - q[1], z = p[2] - q[2], w = p[3] - q[3];
           sum += x * x + y * y + z * z + w * w;
         }
         if (sum < least) { least = sum; best = c; }
       }
       return best;
-    }), uploadFours(points, 4, nearest.length), uploadFours(centres, 4, 32)),
+    }), uploadFours(points, 4 * nearest.length), uploadFours(centres, 4, 32)),
     saxpy: ({ x, y }) => bind('y', kernel([x.length], function (x, y) {
       return 1.7 * x[this.thread.x] + y[this.thread.x];
     }), upload(x, x.length), upload(y, y.length)),
