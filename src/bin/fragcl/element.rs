@@ -71,13 +71,15 @@ impl Element {
         if self.is_struct {
             return Err(format!("give `{}` as a .bin or .npy file of {} bytes", self.name, self.size()));
         }
-        let numbers: Vec<Number> = text.split(',').map(|part| part.trim().parse()).collect::<Result<_, _>>()?;
+        let numbers: Vec<&str> = text.split(',').map(str::trim).collect();
         if numbers.len() != 1 && numbers.len() != self.width {
             return Err(format!("{} numbers do not make one `{}`", numbers.len(), self.name));
         }
         let mut bytes = Vec::new();
-        for &number in numbers.iter().cycle().take(self.width) {
-            self.encoding.encode(number, &mut bytes).ok_or_else(|| format!("{number} does not fit `{}`", self.name))?;
+        for &text in numbers.iter().cycle().take(self.width) {
+            let encoded =
+                Number::parse(text, self.encoding)?.and_then(|number| self.encoding.encode(number, &mut bytes));
+            encoded.ok_or_else(|| format!("{text} does not fit `{}`", self.name))?;
         }
         Ok(self.pad(bytes))
     }
