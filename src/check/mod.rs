@@ -5,6 +5,7 @@
 
 mod ownership;
 mod polynomial;
+mod quotient;
 mod refusal;
 mod scatter;
 mod separate;
@@ -52,6 +53,9 @@ pub struct Element {
     pub strides: [Value; 2],
     /// `size` if that divides the strides, so that an absurd width is not taken modulo 2^30. Otherwise 1.
     pub unit: u32,
+    /// That no product of divisors in the index overflows. It is the same for all work-items, and a launch must find
+    /// it true.
+    pub premise: Value,
 }
 
 impl Checked {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Element;
-use super::polynomial::{Affine, Expander};
+use super::polynomial::{Affine, Divisions, Expander};
 use super::refusal::{self, Fault};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Graph, Interval, Kernel, Linear, Op, Param, ParamId, ParamKind, Schedule, Storage};
@@ -70,17 +70,18 @@ fn pointee(param: &Param) -> u32 {
 fn own_element(expander: &mut Expander, access: &Access) -> Result<(Element, Value), Fault> {
     let node = expander.graph[access.value];
     let (offset, guard) = (node.args[1], node.args[node.op.arity() - 1]);
-    let plain = expander.affine(offset, guard, false);
+    let plain = expander.affine(offset, guard, Divisions::Atoms);
     let fault = match judge(expander, &plain, guard, access) {
         Ok(proof) => return Ok(proof),
         Err(fault) => fault,
     };
     let respellings = with_equalities(expander.graph, offset, guard, access.sizes[0]);
-    let proves = |offset| {
-        let opened = expander.affine(offset, guard, true);
+    let opened = [offset].into_iter().chain(respellings).map(|offset| (offset, Divisions::OpenRemainders));
+    let proves = |(offset, divisions)| {
+        let opened = expander.affine(offset, guard, divisions);
         judge(expander, &opened, guard, access).ok()
     };
-    [offset].into_iter().chain(respellings).find_map(proves).ok_or(fault)
+    opened.chain([(offset, Divisions::MergeQuotients)]).find_map(proves).ok_or(fault)
 }
 
 /// The offset plus multiples of what the guard says is zero. Under `if (i == n - 1)`, `out[n - 1]` is `out[i]`.
@@ -109,7 +110,7 @@ fn judge(expander: &mut Expander, index: &Affine, guard: Value, access: &Access)
     }
     let unit = if index.strides.iter().all(|stride| stride.is_multiple_of(size)) { size } else { 1 };
     let strides = [1, 2].map(|axis| index.strides[axis].divided(unit).build(graph));
-    Ok((Element { param, size: size as u32, strides, unit: unit as u32 }, inner))
+    Ok((Element { param, size: size as u32, strides, unit: unit as u32, premise: expander.premise }, inner))
 }
 
 fn diagnose(expander: &Expander, index: &Affine, right_stride: bool) -> Fault {
@@ -130,8 +131,8 @@ fn diagnose(expander: &Expander, index: &Affine, right_stride: bool) -> Fault {
 /// Gives each proved access its element, and its offset in that.
 fn apply(kernel: &mut Kernel, elements: &mut [Element], proofs: &FxHashMap<Value, (Storage, Value)>) {
     let memories = kernel.outputs.iter_mut().map(|output| &mut output.1);
-    let places: Vec<&mut Value> =
-        memories.chain(elements.iter_mut().flat_map(|element| &mut element.strides)).collect();
+    let uniforms = elements.iter_mut().flat_map(|element| element.strides.iter_mut().chain([&mut element.premise]));
+    let places: Vec<&mut Value> = memories.chain(uniforms).collect();
     let mut roots: Vec<Value> = places.iter().map(|place| **place).collect();
     kernel.graph = kernel.graph.replace(&mut roots, |rewriter, access| {
         let (own, inner) = *proofs.get(&access)?;

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::quotient::{Respelling, respell};
 use crate::ir::{Binary, Graph, Input, Kernel, Op, Query, Schedule, Storage, Type, Unary, Value};
 
 /// Anything longer or deeper than these stays an atom, which can only make the checker refuse.
@@ -88,6 +89,16 @@ pub struct Affine {
     pub rest: Polynomial,
 }
 
+/// How far divisions are taken apart. Each level does what the one before does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
+pub enum Divisions {
+    Atoms,
+    /// `n % d` is `n - d * (n / d)`. That can cancel a quotient, but it hides the remainder's range.
+    OpenRemainders,
+    /// Nested quotients are respelled, which holds only under [`Expander::premise`].
+    MergeQuotients,
+}
+
 /// Expands the values of one kernel. It adds nodes to the kernel's graph.
 pub struct Expander<'a> {
     pub graph: &'a mut Graph,
@@ -95,8 +106,9 @@ pub struct Expander<'a> {
     per_item: Vec<Option<bool>>,
     known: FxHashMap<Value, Polynomial>,
     guard: Value,
-    /// Whether to write `n % d` as `n - d * (n / d)`. That can cancel a quotient, but it hides the remainder's range.
-    open_remainders: bool,
+    divisions: Divisions,
+    /// What the last expansion takes for granted.
+    pub premise: Value,
 }
 
 impl<'a> Expander<'a> {
@@ -108,8 +120,8 @@ impl<'a> Expander<'a> {
             _ => is_id(graph, value),
         });
         let per_item = graph.values().map(|value| schedule.is_live(value).then_some(per_item[value.index()])).collect();
-        let guard = kernel.graph.bool(true);
-        Expander { graph: &mut kernel.graph, per_item, known: FxHashMap::default(), guard, open_remainders: false }
+        let (guard, known) = (kernel.graph.bool(true), FxHashMap::default());
+        Expander { graph: &mut kernel.graph, per_item, known, guard, divisions: Divisions::Atoms, premise: guard }
     }
 
     /// Whether a value is the same for all work-items and all iterations.
@@ -122,9 +134,9 @@ impl<'a> Expander<'a> {
     }
 
     /// A value, as it is where `guard` holds.
-    pub fn affine(&mut self, value: Value, guard: Value, open_remainders: bool) -> Affine {
-        if (guard, open_remainders) != (self.guard, self.open_remainders) {
-            (self.guard, self.open_remainders) = (guard, open_remainders);
+    pub fn affine(&mut self, value: Value, guard: Value, divisions: Divisions) -> Affine {
+        if (guard, divisions) != (self.guard, self.divisions) || divisions == Divisions::MergeQuotients {
+            (self.guard, self.divisions, self.premise) = (guard, divisions, self.graph.bool(true));
             self.known.clear();
         }
         let mut affine = Affine::default();
@@ -153,6 +165,7 @@ impl<'a> Expander<'a> {
 
     fn operation(&mut self, value: Value, depth: u32) -> Option<Polynomial> {
         let [a, b, c, _] = self.graph[value].args;
+        let opens = self.divisions >= Divisions::OpenRemainders;
         Some(match self.graph[value].op {
             Op::Const(_, bits) => Polynomial::term(vec![], bits as i32),
             Op::Unary(Unary::Narrow | Unary::ExtendS | Unary::ExtendU) => self.expand(a, depth),
@@ -167,11 +180,16 @@ impl<'a> Expander<'a> {
                 let power = self.graph.binary(Binary::Shl, one, b);
                 self.expand(a, depth).times(&Polynomial::term(vec![power], 1))
             }
-            Op::Binary(op @ (Binary::RemS | Binary::RemU)) if self.open_remainders => {
+            Op::Binary(op @ (Binary::RemS | Binary::RemU)) if opens => {
                 let quotient = self.graph.binary(if op.is_signed() { Binary::DivS } else { Binary::DivU }, a, b);
                 self.expand(a, depth).plus(&self.expand(quotient, depth).times(&self.expand(b, depth)), -1)
             }
-            Op::Binary(Binary::And) if self.open_remainders => self.masked(a, self.graph.as_int(b)?, depth)?,
+            Op::Binary(Binary::And) if opens => self.masked(a, self.graph.as_int(b)?, depth)?,
+            Op::Binary(Binary::DivS | Binary::DivU | Binary::ShrU) if self.divisions == Divisions::MergeQuotients => {
+                let Respelling { value, premise } = respell(self.graph, value)?;
+                self.premise = self.graph.and(self.premise, premise);
+                self.expand(value, depth)
+            }
             Op::Select => match self.graph.implied(self.guard, true, a) {
                 Some(truth) => self.expand(if truth { b } else { c }, depth),
                 None if self.graph.as_const(b).is_some() && self.graph.as_const(c).is_some() => return None,

@@ -1,6 +1,6 @@
 //! The extended level's one rule that needs no launch: work-items may not choose where to store by data.
 
-use super::polynomial::Expander;
+use super::polynomial::{Divisions, Expander};
 use super::refusal::{self, Fault};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Input, Kernel, Op, Query, Schedule, Storage, Value};
@@ -32,7 +32,7 @@ pub fn refuse_scatter(kernel: &mut Kernel) -> Result<(), Vec<Diagnostic>> {
         else {
             continue;
         };
-        let index = expander.affine(offset, guard, false);
+        let index = expander.affine(offset, guard, Divisions::Atoms);
         let graph = &*expander.graph;
         let has_row = index.strides.iter().any(|stride| stride.as_constant() != Some(0));
         let may_stay = |atom| {

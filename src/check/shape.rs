@@ -3,7 +3,7 @@
 //! The translator needs each of them as a number, even one that the kernel reads from a buffer.
 
 use super::Element;
-use super::polynomial::Expander;
+use super::polynomial::{Divisions, Expander};
 use crate::ir::{Binary, Kernel, Op, Schedule, Storage, Type, Unary, Value, Variability};
 
 #[derive(Debug)]
@@ -43,7 +43,7 @@ impl Shape {
             }
         }
         let mut values = finder.values;
-        values.extend(elements.iter().flat_map(|element| element.strides));
+        values.extend(elements.iter().flat_map(|element| element.strides.into_iter().chain([element.premise])));
         values.sort_unstable();
         values.dedup();
         Shape { schedule: Schedule::new(&kernel.graph, values.iter().copied()), values }
@@ -106,7 +106,7 @@ impl Finder<'_> {
 
     fn comparison(&mut self, sides: [Value; 2]) {
         let always = self.expander.graph.bool(true);
-        let affine = sides.map(|side| self.expander.affine(side, always, false));
+        let affine = sides.map(|side| self.expander.affine(side, always, Divisions::Atoms));
         let graph = &*self.expander.graph;
         let is_counter = |atom: Value| match graph[atom].op {
             Op::Carried(id, slot) => self.extended && graph.step_of(id, graph[id].variables[slot as usize]).is_some(),

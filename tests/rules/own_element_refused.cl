@@ -62,6 +62,14 @@ kernel void wrapped(int n, global int *out) {
     out[X % n] = 1; // error: own element
 }
 
+kernel void wrong_slice(int w, int h, int d, global int *out) {
+    out[(X / (w * d) * h + X / w % h) * w + X % w] = 1; // error: own element
+}
+
+kernel void wrong_row(int w, int h, global int *out) {
+    out[(X / (w * h) * h + X % (w * h) / h) * w + X % w] = 1; // error: own element
+}
+
 kernel void clamped(int n, global int *out) {
     out[min((int)X, n - 1)] = X; // error: own element
 }

@@ -59,6 +59,12 @@ pub fn streams(
         _ => i64::from(number(element.strides[axis - 1])) * i64::from(element.unit),
     };
 
+    if let Some(access) = accesses.iter().find(|access| number(access.element.premise) == 0) {
+        return Err(Diagnostic::error(access.span, "a product of sizes in this index overflows in this launch")
+            .label("so this may not be the work-item's own element")
+            .help("index with the global id itself"));
+    }
+
     let mut written = vec![];
     for (&(param, _), &memory) in checked.kernel.outputs.iter().zip(memories) {
         let accesses: Vec<&Access> = accesses.iter().filter(|access| access.element.param == param).collect();
