@@ -7,7 +7,7 @@ use fragcl::Device;
 use crate::api::{INCREMENT, kernel};
 use crate::faults::{LIVE_OBJECTS, wrapped};
 
-/// The allocator and the driver's caches move a little. A leak of 110 bytes a launch is more than this.
+/// The allocator and the driver's caches move a little. A leak of 53 bytes a launch is more than this.
 const SLACK_KIB: usize = 4 << 10;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,8 +36,8 @@ impl Use {
     }
 }
 
-/// Runs `step` in five rounds, and compares the most that the last uses with the most that the third does. Until
-/// then, the caches of plans, shaders and textures are still filling.
+/// Runs `step` in five rounds, and compares the most that each uses with the most that the first does, by the end
+/// of which every cache must have filled.
 fn assert_flat(steps: usize, mut step: impl FnMut(usize)) {
     let mut peaks = [Use::default(); 5];
     for index in 0..steps {
@@ -50,7 +50,7 @@ fn assert_flat(steps: usize, mut step: impl FnMut(usize)) {
             println!("{} steps: {:?}", index + 1, peaks[index * 5 / steps]);
         }
     }
-    let [.., early, _, late] = peaks;
+    let (early, late) = (peaks[0], peaks.into_iter().fold(peaks[0], Use::max));
     assert!(late.resident_kib <= early.resident_kib + SLACK_KIB);
     assert!(late.gl_objects <= early.gl_objects + early.gl_objects / 10);
     assert!(late.files <= early.files && late.threads <= early.threads);
@@ -67,14 +67,15 @@ fn increment_zeros(device: &Device, increment: &fragcl::Kernel, len: usize) {
 fn a_hundred_thousand_launches_of_changing_sizes() {
     let (devices, increment) = (["native", "gles2"].map(|profile| wrapped(profile, false)), kernel(INCREMENT));
     let mut random = fastrand::Rng::with_seed(1);
-    // Four lengths take turns, and one is replaced after every 25 launches.
-    let mut lengths = [1, 2, 3, 4];
+    // Every other launch draws a new length. The rest repeat one of 64 recent lengths, to wear the warm path too.
+    let mut recent = [1; 64];
     assert_flat(100_000, |index| {
-        if index % 25 == 0 {
-            let limit = 1 << random.u32(1..=13);
-            lengths[index % 4] = random.usize(1..limit);
+        let len = &mut recent[random.usize(..64)];
+        if index % 2 == 0 {
+            let limit = 1 << random.u32(1..=16);
+            *len = random.usize(1..limit);
         }
-        increment_zeros(&devices[index / 1000 % 2], &increment, lengths[index % 4]);
+        increment_zeros(&devices[index / 1000 % 2], &increment, *len);
     });
     drop(devices);
     assert_eq!(LIVE_OBJECTS.get(), 0);
