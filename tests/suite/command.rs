@@ -285,6 +285,18 @@ fn pictures_of_any_depth_become_the_parameters_pixels() {
 }
 
 #[test]
+fn a_picture_that_is_cut_short_is_an_error() {
+    let sandbox = Sandbox::new(COPY);
+    let picture = ImageBuffer::from_fn(64, 64, |x, y| Rgb([x * y, x * x, y * y].map(|level| level as u8)));
+    for name in ["cut.jpg", "cut.png"] {
+        picture.save(sandbox.path(name)).unwrap();
+        let whole = fs::read(sandbox.path(name)).unwrap();
+        sandbox.write(name, &whole[..whole.len() * 2 / 3]);
+        sandbox.fails(1, &format!("run k.cl -DT=uchar4 in={name} --out out=o.npy"), name);
+    }
+}
+
+#[test]
 fn images_and_samplers_come_from_files_and_names() {
     let sandbox = Sandbox::new(
         "kernel void k(read_only image2d_t in, sampler_t sampler, write_only image2d_t out) {

@@ -5,7 +5,9 @@
 use std::error::Error;
 use std::io::{Cursor, Write};
 
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageFormat, ImageReader, ImageResult};
+use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageFormat, ImageReader};
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::{Array, Shape};
 use crate::element::Element;
@@ -14,13 +16,27 @@ use crate::number::{Encoding, Number};
 const JPEG_QUALITY: u8 = 90;
 
 /// The picture the way up that a viewer shows it.
-pub fn decode(bytes: &[u8]) -> ImageResult<DynamicImage> {
-    let mut decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
+pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Box<dyn Error>> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
+    let mut decoder = reader.into_decoder()?;
     image::Limits::default().reserve(decoder.total_bytes())?;
+    if is_jpeg {
+        check_is_whole(bytes).map_err(|error| format!("the picture is cut short or damaged: {error}"))?;
+    }
     let orientation = decoder.orientation()?;
     let mut picture = DynamicImage::from_decoder(decoder)?;
     picture.apply_orientation(orientation);
     Ok(picture)
+}
+
+/// `image` fills what is missing of a JPEG with grey, and says nothing. Cameras' quirks in the headers do no harm.
+fn check_is_whole(jpeg: &[u8]) -> Result<(), DecodeErrors> {
+    let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(Cursor::new(jpeg), options.set_strict_mode(false));
+    decoder.decode_headers()?;
+    decoder.set_options(decoder.options().set_strict_mode(true));
+    decoder.decode().map(drop)
 }
 
 /// RGBA, at the picture's own depth.
