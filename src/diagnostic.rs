@@ -6,7 +6,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 /// A file in [`Sources`]. The default is no file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,11 +29,6 @@ impl Span {
     /// The file that the span lies in.
     pub fn file(self) -> FileId {
         self.file
-    }
-
-    /// Whether the span has no place in any file.
-    pub fn is_nowhere(self) -> bool {
-        self.file == FileId::default()
     }
 
     /// The smallest span that covers both, or `self` if they lie in different files.
@@ -67,6 +62,30 @@ impl File {
     fn line(&self, byte: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= byte)
     }
+
+    /// The marked lines alone, since the renderer takes time for every line that it is given.
+    fn snippet<'a>(&'a self, marks: &[(AnnotationKind, Span, Option<&'a str>)]) -> Snippet<'a, Annotation<'a>> {
+        let all = marks.iter().fold(marks[0].1, |all, mark| all.to(mark.1)).bytes();
+        let first = self.line(all.start);
+        let start = self.line_starts[first - 1];
+        let end = self.line_starts.get(self.line(all.end)).map_or(self.text.len(), |&next| next);
+        let annotations = marks
+            .iter()
+            .map(|&(kind, span, text)| kind.span(span.bytes().start - start..span.bytes().end - start).label(text));
+        Snippet::source(&self.text[start..end]).path(self.name.as_str()).line_start(first).annotations(annotations)
+    }
+}
+
+/// Turns each carriage return that ends a line by itself into a line feed. No byte moves.
+fn with_line_feeds(text: String) -> String {
+    if !text.contains('\r') {
+        return text;
+    }
+    let convert = |line: &str| {
+        let content = line.strip_suffix('\n').map_or(line, |content| content.trim_end_matches('\r'));
+        content.replace('\r', "\n") + &line[content.len()..]
+    };
+    text.split_inclusive('\n').map(convert).collect()
 }
 
 /// A place in a file, as a person would name it.
@@ -83,7 +102,7 @@ pub struct Location {
 impl Sources {
     /// Adds a file.
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
-        let text = text.into();
+        let text = with_line_feeds(text.into());
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         self.files.push(File { name: name.into(), text, line_starts });
         FileId(self.files.len() as u32)
@@ -200,11 +219,7 @@ impl Diagnostic {
         let mut group = Group::with_title(level.primary_title(self.message.as_str()));
         for marks in marks.chunk_by(|a, b| a.1.file == b.1.file) {
             group = match sources.file(marks[0].1.file) {
-                Some(file) => group.element(
-                    Snippet::source(file.text.as_str())
-                        .path(file.name.as_str())
-                        .annotations(marks.iter().map(|&(kind, span, text)| kind.span(span.bytes()).label(text))),
-                ),
+                Some(file) => group.element(file.snippet(marks)),
                 None => group.elements(marks.iter().filter_map(|mark| Some(Level::NOTE.message(mark.2?)))),
             };
         }

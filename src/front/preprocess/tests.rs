@@ -55,7 +55,7 @@ fn conditions_use_64_bit_arithmetic() {
 
 #[test]
 fn line_ends_marks_and_continuations_are_invisible() {
-    expands("#define A 1 + \\\r 2\rA", "1 + 2");
+    expands("#define A 1 + \\\r 2\rA __LINE__", "1 + 2 3");
     expands("\u{feff}#define A 1 + \\\r\n 2 // c \\\r\n d\r\nA in\\\nt /* \n */ __LINE__", "1 + 2 int 6");
     expands("#line 40 \"x.cl\"\n__LINE__ __FILE__ _Pragma(\"unroll\") 1e+3-.5f", "40 \"x.cl\" 1e+3 - .5f");
 }

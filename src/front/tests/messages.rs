@@ -20,6 +20,8 @@ fn an_error_in_a_macro_points_at_its_use_and_one_in_a_header_at_the_header() {
 fn files_as_people_save_them_keep_their_line_numbers() {
     let source = b"\xef\xbb\xbf// caf\xe9\r\nint f(void) { return 1 + \\\r\n  oops; }\r\n";
     assert_eq!(places(source, &Options::default()), [("test.cl".into(), 3, 3)]);
+    let source = "// Only carriage returns.\rint f(void) { return 1 + \\\r  oops; }\r";
+    assert_eq!(places(source, &Options::default()), [("test.cl".into(), 3, 3)]);
 }
 
 #[test]
