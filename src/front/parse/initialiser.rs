@@ -195,7 +195,13 @@ impl Parser<'_> {
     }
 
     fn too_many(&self, ty: Type) -> Diagnostic {
-        Diagnostic::error(self.cursor.peek().span, format!("too many values for `{}`", self.type_name(ty)))
+        let (span, name) = (self.cursor.peek().span, self.type_name(ty));
+        match self.tree.types.array(ty) {
+            Some(array) if array.length.is_none() => {
+                Diagnostic::error(span, format!("this `{name}` is larger than {} MiB", limits::TYPE_BYTES >> 20))
+            }
+            _ => Diagnostic::error(span, format!("too many values for `{name}`")),
+        }
     }
 
     fn is_string_for(&self, ty: Type) -> bool {
