@@ -49,6 +49,11 @@ install_python() {
     "$python" -m pip --quiet --disable-pip-version-check install -r benches/streams/requirements.txt
 }
 
+# The fuzz crate is built with the versions that fragcl has locked.
+lock_fuzz_crate() {
+    cp Cargo.lock fuzz
+}
+
 # Reruns of the integration tests on other drivers share one set of PoCL's answers.
 export FRAGCL_TEST_ANSWERS=${FRAGCL_TEST_ANSWERS:-$target/pocl-answers}
 
