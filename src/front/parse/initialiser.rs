@@ -1,5 +1,8 @@
 //! Initialisers, with C99's designators and the braces that it lets a program leave out.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use super::{Parser, Result};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::front::limits;
@@ -9,6 +12,32 @@ use crate::front::types::{Scalar, Space, Type};
 
 /// Values by byte offset.
 type Parts = Vec<(u32, ExprId)>;
+
+/// The parts so far, by offset and then by turn, so that a designator finds those that it replaces.
+#[derive(Default)]
+struct Given {
+    parts: BTreeMap<(u32, usize), ExprId>,
+    turns: usize,
+}
+
+impl Given {
+    fn push(&mut self, (offset, value): (u32, ExprId)) {
+        self.parts.insert((offset, self.turns), value);
+        self.turns += 1;
+    }
+
+    fn remove(&mut self, bytes: Range<u32>) {
+        while let Some((&key, _)) = self.parts.range((bytes.start, 0)..(bytes.end, 0)).next() {
+            self.parts.remove(&key);
+        }
+    }
+
+    fn in_turn(self) -> Parts {
+        let mut parts: Vec<_> = self.parts.into_iter().collect();
+        parts.sort_by_key(|&((_, turn), _)| turn);
+        parts.into_iter().map(|((offset, _), value)| (offset, value)).collect()
+    }
+}
 
 /// An array or record that is being filled.
 #[derive(Clone, Copy)]
@@ -33,12 +62,12 @@ impl Parser<'_> {
         if open_array.is_none() {
             self.complete(ty, span)?;
         }
-        let mut parts = Vec::new();
+        let mut parts = Given::default();
         let length = self.initialiser(ty, 0, &mut parts)?;
         if let Some(array) = open_array {
             self.tree[variable].ty = self.array_type(array.element, Some(length.max(1)), span)?;
         }
-        self.set_initialiser(variable, parts)
+        self.set_initialiser(variable, parts.in_turn())
     }
 
     pub(super) fn set_initialiser(&mut self, variable: VariableId, parts: Parts) -> Result<()> {
@@ -55,7 +84,7 @@ impl Parser<'_> {
     /// initialiser = assignment-expression | "{" [ item { "," item } [ "," ] ] "}"
     ///
     /// Returns how many elements it gives, if the type is an array.
-    fn initialiser(&mut self, ty: Type, offset: u32, parts: &mut Parts) -> Result<u64> {
+    fn initialiser(&mut self, ty: Type, offset: u32, parts: &mut Given) -> Result<u64> {
         if self.is_string_for(ty) {
             return self.string_initialiser(ty, offset, parts);
         }
@@ -105,7 +134,7 @@ impl Parser<'_> {
     /// item = [ designator { designator } "=" ] initialiser
     ///
     /// `path` leads from the aggregate whose braces these are, through those whose braces were left out.
-    fn item(&mut self, path: &mut Vec<Position>, parts: &mut Parts) -> Result<()> {
+    fn item(&mut self, path: &mut Vec<Position>, parts: &mut Given) -> Result<()> {
         let is_designated = self.cursor.is(".") || self.cursor.is("[");
         if is_designated {
             self.designators(path)?;
@@ -123,8 +152,7 @@ impl Parser<'_> {
 
         if self.cursor.is("{") {
             if is_designated {
-                let replaced = offset..offset + self.tree.types.size(ty);
-                parts.retain(|part| !replaced.contains(&part.0));
+                parts.remove(offset..offset + self.tree.types.size(ty));
             }
             self.initialiser(ty, offset, parts)?;
         } else {
@@ -210,14 +238,14 @@ impl Parser<'_> {
             && matches!(element, Some(Type::Number(Scalar::Char | Scalar::Uchar, 1)))
     }
 
-    fn string_initialiser(&mut self, ty: Type, offset: u32, parts: &mut Parts) -> Result<u64> {
+    fn string_initialiser(&mut self, ty: Type, offset: u32, parts: &mut Given) -> Result<u64> {
         let too_long = self.too_many(ty);
         let (bytes, span) = self.string()?;
         let room = self.tree.types.layout(ty).map_or(limits::TYPE_BYTES, |layout| layout.size.into());
         if bytes.len() as u64 > room {
             return Err(too_long);
         }
-        parts.extend(self.characters(&bytes, offset, span));
+        self.characters(&bytes, offset, span).into_iter().for_each(|part| parts.push(part));
         Ok(bytes.len() as u64 + 1)
     }
 
