@@ -38,7 +38,7 @@ impl Program {
     /// Compiles a source file, or loads a `.fcl` file, on which `options` have no effect.
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Program> {
         let path = path.as_ref();
-        let source = std::fs::read(path).map_err(|source| Error::Io { path: path.to_owned(), source })?;
+        let source = front::read_file(path).map_err(|source| Error::Io { path: path.to_owned(), source })?;
         if binary::is_binary(&source) {
             return Program::from_binary(&source);
         }

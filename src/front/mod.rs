@@ -4,6 +4,7 @@
 //! symbolically to build its graph. Most built-ins are OpenCL C themselves, in `library`.
 
 pub mod binary;
+mod file;
 mod library;
 mod limits;
 mod link;
@@ -19,6 +20,7 @@ mod tree;
 mod types;
 
 use self::binary::Preprocessed;
+pub use self::file::read_file;
 use self::log::Log;
 pub use self::options::{Options, OptionsError};
 use self::token::Token;

@@ -1,13 +1,11 @@
 //! Finds and opens the file that an `#include` names.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::lex::Lexeme;
 use super::{Preprocessor, Result, spelling};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::front::limits;
+use crate::front::read_file;
 
 impl Preprocessor<'_> {
     /// A missing header ends the run, as every later error would be about what it should have declared.
@@ -34,7 +32,7 @@ impl Preprocessor<'_> {
         if let Some((_, text)) = header {
             return self.open(path, text, span);
         }
-        match read(&path) {
+        match read_file(&path) {
             Ok(bytes) => self.open(path, &String::from_utf8_lossy(&bytes), span),
             Err(error) => Err(Diagnostic::error(span, format!("cannot read `{}`: {error}", path.display()))),
         }
@@ -55,11 +53,4 @@ impl Preprocessor<'_> {
 /// The same for every path to one file. A header in memory has only its name.
 fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
-/// Reads a file, or enough of it to show that it is too large.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
