@@ -1,9 +1,13 @@
 //! The checks that only a launch can make: finds the work-items that store, and refuses a launch in which two of them
 //! would share an element or one would write outside its buffer.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
 use super::{Axis, Grid};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Graph, Interval, Linear, Op, ParamId, Range, Schedule, Type, Value, Width};
+use crate::ir::{Graph, Interval, Linear, Op, ParamId, Range, Type, Value, Width};
 use crate::translate::Context;
 
 /// Stores to one element for each combination of some ids.
@@ -27,7 +31,10 @@ pub struct Store {
 impl Footprint {
     /// The grid of the work-items that may store. It is empty if none does.
     pub fn grid(&self, graph: &Graph, context: &Context) -> Result<Grid, Diagnostic> {
-        let domain_of = |store: &Store| self.axes.iter().map(|&(id, _)| storing_ids(graph, id, store.guard)).collect();
+        let followers: Vec<_> = self.axes.iter().map(|&(id, _)| (id, followers(graph, id))).collect();
+        let domain_of = |store: &Store| {
+            followers.iter().map(|(id, follows)| storing_ids(graph, *id, follows, store.guard)).collect()
+        };
         let stores: Vec<(&Store, Vec<Interval>)> = self.stores.iter().map(|store| (store, domain_of(store))).collect();
         let stores: Vec<_> =
             stores.into_iter().filter(|(_, domain)| domain.iter().all(|ids| !ids.is_empty())).collect();
@@ -117,24 +124,38 @@ fn check_overlap(grid: &Grid, name: &str, span: Span) -> Result<(), Diagnostic> 
     Ok(())
 }
 
+/// For each value, whether it is computed from an id other than by way of memory or a loop.
+fn followers(graph: &Graph, id: Value) -> Vec<bool> {
+    let mut follows = vec![false; graph.len()];
+    for value in graph.values() {
+        let is_given = graph.scope(value).is_some() || matches!(graph[value].op, Op::Load { .. } | Op::Result(..));
+        follows[value.index()] =
+            !is_given && graph[value].operands().iter().any(|&used| used == id || follows[used.index()]);
+    }
+    follows
+}
+
 /// The values of an id for which a guard can hold.
-fn storing_ids(graph: &Graph, id: Value, guard: Value) -> Interval {
+fn storing_ids(graph: &Graph, id: Value, follows: &[bool], guard: Value) -> Interval {
     let ids = graph.bounds_given(&Linear::of(graph, id), guard);
     if ids.spread() <= 0 {
         return ids;
     }
     // Bisection finds the ends that a guard gives by way of floats, quotients or the like.
-    let is_given = |value| graph.scope(value).is_some() || matches!(graph[value].op, Op::Load { .. } | Op::Result(..));
-    let schedule = Schedule::until(graph, [guard], is_given);
-    let values: Vec<Value> =
-        schedule.values(graph).filter(|&value| !is_given(value) && graph[value].op.arity() > 0).collect();
-    let mut ranges: Vec<Range> = graph.values().map(|value| graph.range(value)).collect();
-    let mut never = |ids: Interval| {
-        ranges[id.index()] = Range::Int(ids);
-        for &value in &values {
-            ranges[value.index()] = Range::of(graph, graph[value], graph.ty(value), |used| ranges[used.index()]);
+    let (mut values, mut pending) = (BTreeSet::new(), vec![guard]);
+    while let Some(value) = pending.pop() {
+        if follows[value.index()] && values.insert(value) {
+            pending.extend(graph[value].operands());
         }
-        ranges[guard.index()].constant(Type::Bool) == Some(0)
+    }
+    let mut ranges = FxHashMap::default();
+    let mut never = |ids: Interval| {
+        let range = |ranges: &FxHashMap<Value, Range>, value| ranges.get(&value).copied().unwrap_or(graph.range(value));
+        ranges.insert(id, Range::Int(ids));
+        for &value in &values {
+            ranges.insert(value, Range::of(graph, graph[value], graph.ty(value), |used| range(&ranges, used)));
+        }
+        range(&ranges, guard).constant(Type::Bool) == Some(0)
     };
     let mut idle = |from: &dyn Fn(i128) -> Interval| {
         let (mut count, mut step) = (0, if never(from(1)) { 1 << 32 } else { 0 });
