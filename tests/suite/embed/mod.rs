@@ -219,7 +219,9 @@ fn a_pending_read_has_the_contents_of_its_own_moment() {
         }
         for (frame, (whole, part)) in (0..).zip(reads) {
             let expected: Vec<u8> = start.iter().map(|byte| byte.wrapping_add(frame)).collect();
-            assert!(whole.wait().unwrap() == expected && part.wait().unwrap() == expected[3..90_004], "{profile}");
+            let mut middle = vec![0; 90_001];
+            part.wait_into(&mut middle).unwrap();
+            assert!(whole.wait().unwrap() == expected && middle == expected[3..90_004], "{profile}");
         }
     }
 }
