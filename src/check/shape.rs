@@ -22,18 +22,20 @@ impl Shape {
         let mut finder = Finder {
             expander: Expander::new(kernel, &schedule),
             extended: elements.is_empty(),
-            from_loops,
-            values: vec![],
+            strides: vec![],
+            conditions: vec![],
+            compared: vec![],
             seen: Default::default(),
         };
+        let mut addresses = vec![];
         for access in accesses {
             let node = finder.expander.graph[access];
             match node.op {
                 Op::Store { storage, .. } => {
                     finder.guard(node.args[3]);
-                    finder.uniform_parts(matches!(storage, Storage::Param(_)).then_some(node.args[1]));
+                    addresses.extend(matches!(storage, Storage::Param(_)).then_some(node.args[1]));
                 }
-                Op::Load { storage, .. } if written.contains(&storage) => finder.uniform_parts([node.args[1]]),
+                Op::Load { storage, .. } if written.contains(&storage) => addresses.push(node.args[1]),
                 Op::Carried(id, _) if finder.extended && finder.expander.graph.ty(access) == Type::Memory => {
                     finder.guard(finder.expander.graph[id].enter);
                     finder.guard(finder.expander.graph[id].again);
@@ -42,7 +44,11 @@ impl Shape {
                 _ => {}
             }
         }
-        let mut values = finder.values;
+        let mut values = [finder.uniform_parts(&finder.compared), finder.conditions.clone()].concat();
+        // The host would have to run the loop at every launch, however long it is.
+        values.retain(|value| from_loops.get(value.index()) != Some(&true));
+        values.extend(finder.uniform_parts(&addresses));
+        values.extend(finder.strides);
         values.extend(elements.iter().flat_map(|element| element.strides.into_iter().chain([element.premise])));
         values.sort_unstable();
         values.dedup();
@@ -54,9 +60,12 @@ struct Finder<'a> {
     expander: Expander<'a>,
     /// At the extended level, loop counters and work-group ids shape a launch as the global ids do.
     extended: bool,
-    /// For each value, whether a loop computes it.
-    from_loops: Vec<bool>,
-    values: Vec<Value>,
+    /// The strides of reads.
+    strides: Vec<Value>,
+    /// The parts of guards that hold for all work-items or none.
+    conditions: Vec<Value>,
+    /// The sides of the guards' comparisons of ids.
+    compared: Vec<Value>,
     seen: rustc_hash::FxHashSet<Value>,
 }
 
@@ -72,7 +81,7 @@ impl Finder<'_> {
             for &operand in graph[value].operands() {
                 match graph.variability(operand) {
                     Variability::Varying if self.seen.insert(operand) => pending.push(operand),
-                    Variability::Uniform if matches!(op, Binary::Mul | Binary::Shl) => self.values.push(operand),
+                    Variability::Uniform if matches!(op, Binary::Mul | Binary::Shl) => self.strides.push(operand),
                     _ => {}
                 }
             }
@@ -81,20 +90,12 @@ impl Finder<'_> {
 
     /// Notes what a store's guard compares the ids with, and its parts that hold for all work-items or none.
     fn guard(&mut self, guard: Value) {
-        let before = self.values.len();
-        self.conditions(guard);
-        // The host would have to run the loop at every launch, however long it is.
-        let found = self.values.split_off(before);
-        self.values.extend(found.into_iter().filter(|value| self.from_loops.get(value.index()) != Some(&true)));
-    }
-
-    fn conditions(&mut self, guard: Value) {
         let mut pending = vec![guard];
         while let Some(condition) = pending.pop() {
             let node = self.expander.graph[condition];
             match node.op {
                 _ if !self.seen.insert(condition) => {}
-                _ if self.expander.is_uniform(condition) => self.values.push(condition),
+                _ if self.expander.is_uniform(condition) => self.conditions.push(condition),
                 Op::Unary(Unary::Not) | Op::Binary(Binary::And | Binary::Or) => pending.extend(node.operands()),
                 Op::Binary(_) if matches!(self.expander.graph.ty(node.args[0]), Type::I32 | Type::I64) => {
                     self.comparison([node.args[0], node.args[1]]);
@@ -118,16 +119,16 @@ impl Finder<'_> {
             .flat_map(|side| side.rest.atoms())
             .all(|atom| self.expander.is_uniform(atom) || is_counter(atom))
         {
-            self.uniform_parts(sides);
+            self.compared.extend(sides);
         }
     }
 
-    /// Notes the largest uniform integers that some values are computed from, other than by way of memory.
-    fn uniform_parts(&mut self, values: impl IntoIterator<Item = Value>) {
+    /// The largest uniform integers that some values are computed from, other than by way of memory.
+    fn uniform_parts(&self, values: &[Value]) -> Vec<Value> {
         let graph = &*self.expander.graph;
         let is_end = |value| self.expander.is_uniform(value) || matches!(graph[value].op, Op::Load { .. });
-        let parts = Schedule::until(graph, values, is_end);
+        let parts = Schedule::until(graph, values.iter().copied(), is_end);
         let is_integer = |&value: &Value| matches!(graph.ty(value), Type::Bool | Type::I32 | Type::I64);
-        self.values.extend(parts.values(graph).filter(is_integer).filter(|&value| self.expander.is_uniform(value)));
+        parts.values(graph).filter(is_integer).filter(|&value| self.expander.is_uniform(value)).collect()
     }
 }
