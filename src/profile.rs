@@ -105,6 +105,8 @@ pub struct Profile {
     pub reduced_precision: bool,
     /// Whether `exp2` of an integer is exact.
     pub exact_exp2: bool,
+    /// Whether a byte of a texture reaches a shader within 2^-21 of its fraction of 255.
+    pub exact_texels: bool,
     /// Whether arithmetic has infinities and NaN.
     pub special_values: bool,
     /// Whether `invariant` keeps the driver from rewriting float arithmetic, as it does in Mesa.
@@ -121,6 +123,9 @@ pub struct Profile {
     pub varyings: u32,
     /// The `vec4` uniforms of a shader. On Vivante and R300 to R500, literals count too.
     pub uniforms: u32,
+    /// Whether a uniform or an interpolated varying costs a fragment more than arithmetic does. llvmpipe gathers a uniform
+    /// lane by lane, and only flat varyings are cheap.
+    pub slow_inputs: bool,
     /// Which cost model measures `instructions` and `registers`.
     pub architecture: Architecture,
     /// The instructions of a shader.
@@ -151,6 +156,7 @@ impl Profile {
         precision: Precision::Fp32,
         reduced_precision: false,
         exact_exp2: true,
+        exact_texels: true,
         special_values: true,
         honours_invariant: true,
         texture_size: 2048,
@@ -159,6 +165,7 @@ impl Profile {
         outputs_extension: None,
         varyings: 8,
         uniforms: 64,
+        slow_inputs: false,
         architecture: Architecture::Modern,
         instructions: None,
         registers: None,
@@ -279,6 +286,7 @@ impl Profile {
             precision: self.precision.min(device.precision),
             reduced_precision: self.reduced_precision || device.reduced_precision,
             exact_exp2: self.exact_exp2 && device.exact_exp2,
+            exact_texels: self.exact_texels && device.exact_texels,
             special_values: self.special_values && device.special_values,
             honours_invariant: self.honours_invariant && device.honours_invariant,
             texture_size: self.texture_size.min(device.texture_size),
@@ -287,6 +295,7 @@ impl Profile {
             outputs_extension: device.outputs_extension,
             varyings: self.varyings.min(device.varyings),
             uniforms: self.uniforms.min(device.uniforms),
+            slow_inputs: device.slow_inputs && sized.architecture == Architecture::Modern,
             architecture: sized.architecture,
             instructions: sized.instructions,
             registers: sized.registers,

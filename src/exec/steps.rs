@@ -95,14 +95,13 @@ impl<'a, 'storage> Run<'a, 'storage> {
         match *step {
             Step::Draw(ref pass) => self.draw(pass),
             Step::Copy { from, to, region, down } => {
-                let place = Rect { y: region.y + down, ..region };
-                let ids = (self.texture(from, None)?.id, self.texture(to, Some(place))?.id);
+                let ids = (self.texture(from)?.id, self.texture(to)?.id);
                 self.note_change(to);
-                self.executor.backend.copy(ids.0, ids.1, region, [place.x, place.y])
+                self.executor.backend.copy(ids.0, ids.1, region, [region.x, region.y + down])
             }
             Step::Swap(first, second) => {
-                let ids = (self.texture(first, None)?.id, self.texture(second, None)?.id);
-                (self.texture(second, None)?.id, self.texture(first, None)?.id) = ids;
+                let ids = (self.texture(first)?.id, self.texture(second)?.id);
+                (self.texture(second)?.id, self.texture(first)?.id) = ids;
                 self.note_change(first);
                 self.note_change(second);
                 Ok(())
@@ -122,7 +121,7 @@ impl<'a, 'storage> Run<'a, 'storage> {
 
     fn any_marked(&mut self, surfaces: &[Surface], region: Rect) -> Result<bool, Fault> {
         for &surface in surfaces {
-            let id = self.texture(surface, None)?.id;
+            let id = self.texture(surface)?.id;
             if self.executor.has_mark(id, region)? {
                 return Ok(true);
             }
@@ -132,10 +131,8 @@ impl<'a, 'storage> Run<'a, 'storage> {
 
     fn draw(&mut self, pass: &Pass) -> Result<(), Fault> {
         let program = self.executor.program(pass, self.prepared)?;
-        let inputs = pass.samplers.iter().map(|sampled| (sampled.surface, None));
-        let uses = inputs.chain(pass.targets.iter().map(|&target| (target, Some(pass.region))));
-        let ids =
-            uses.map(|(surface, written)| Ok(self.texture(surface, written)?.id)).collect::<Result<Vec<_>, Fault>>()?;
+        let surfaces = pass.samplers.iter().map(|sampled| sampled.surface).chain(pass.targets.iter().copied());
+        let ids = surfaces.map(|surface| Ok(self.texture(surface)?.id)).collect::<Result<Vec<_>, Fault>>()?;
         let (inputs, targets) = ids.split_at(pass.samplers.len());
         let uniforms = pass.uniforms(self.launch, &|buffer, offset, width| self.buffers[buffer].on_host(offset, width));
         let meter = self.executor.meter.clone();
@@ -156,8 +153,9 @@ impl<'a, 'storage> Run<'a, 'storage> {
         }
     }
 
-    /// A surface's texture, of which the caller is about to write `written`.
-    fn texture(&mut self, surface: Surface, written: Option<Rect>) -> Result<&mut Texture, Fault> {
+    /// A temporary comes with its last owner's bytes. A plan reads only what it has drawn, and swaps into a buffer only
+    /// what it has drawn all of.
+    fn texture(&mut self, surface: Surface) -> Result<&mut Texture, Fault> {
         Ok(match surface {
             Surface::Buffer { buffer, tile } => match &mut self.buffers[buffer].contents {
                 Contents::Resident(tiles) => &mut tiles.textures[tile as usize],
@@ -167,13 +165,7 @@ impl<'a, 'storage> Run<'a, 'storage> {
             Surface::Temporary(index) => match &mut self.temporaries[index] {
                 Some(texture) => texture,
                 unused => {
-                    let backend = &mut *self.executor.backend;
-                    let texture = unused.insert(self.executor.pool.take(backend, self.plan.temporaries[index])?);
-                    // A swap may make it part of a buffer, where nothing of its last owner may show.
-                    if written != Some(texture.bounds()) {
-                        backend.clear(texture.id, texture.bounds())?;
-                    }
-                    texture
+                    unused.insert(self.executor.pool.take(&mut *self.executor.backend, self.plan.temporaries[index])?)
                 }
             },
         })

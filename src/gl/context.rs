@@ -9,6 +9,7 @@ use super::loader::Functions;
 use super::platform::Platform;
 use super::state::State;
 use super::{Fault, NATIVE};
+use crate::plan::Rect;
 use crate::profile::{Dialect, Profile};
 
 /// What a driver says of itself.
@@ -33,6 +34,7 @@ const SOFTWARE_RENDERERS: [&str; 5] = ["llvmpipe", "softpipe", "swiftshader", "l
 pub struct Context {
     pub(super) functions: Functions,
     info: DeviceInfo,
+    largest_viewport: [u32; 2],
     pub(super) state: RefCell<State>,
     is_lost: Cell<bool>,
     platform: Box<dyn Platform>,
@@ -60,7 +62,12 @@ impl Context {
             .map(|name| unsafe { functions.gl.get_parameter_string(name) });
         let is_software = SOFTWARE_RENDERERS.iter().any(|name| renderer.to_lowercase().contains(name));
         let info = DeviceInfo { renderer, vendor, version, is_software };
-        let context = Self { functions, info, state: RefCell::default(), is_lost: Cell::new(false), platform };
+        let mut sides = [0; 2];
+        // SAFETY: the context is current, and this name has two values.
+        unsafe { functions.gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut sides) };
+        let largest_viewport = sides.map(i32::unsigned_abs);
+        let context =
+            Self { functions, info, largest_viewport, state: RefCell::default(), is_lost: Cell::new(false), platform };
         let visit = context.visit();
         context.current().and_then(|_| context.check())?;
         drop(visit);
@@ -76,6 +83,14 @@ impl Context {
         &self.info
     }
 
+    /// A viewport of twice the size, if it is better to draw a triangle that lies within that. A software renderer clips a
+    /// triangle that overhangs its viewport into two, and shades the blocks along their seam twice.
+    pub(super) fn doubled(&self, viewport: Rect) -> Option<Rect> {
+        let (width, height) = (2 * viewport.width, 2 * viewport.height);
+        let fits = viewport.x + width <= self.largest_viewport[0] && viewport.y + height <= self.largest_viewport[1];
+        (self.info.is_software && fits).then_some(Rect { width, height, ..viewport })
+    }
+
     fn is_es3(&self) -> bool {
         self.functions.gl.version().major >= 3
     }
@@ -85,19 +100,17 @@ impl Context {
         // Addressing by varyings is known to be exact up to this size.
         const LARGEST_TEXTURE: u32 = 16384;
         let gl = self.current()?;
-        let get = |name| {
-            // Only the viewport's size has two values.
-            let mut values = [i32::MAX; 2];
-            // SAFETY: the context is current, and no name below has more than two values.
-            unsafe { gl.get_parameter_i32_slice(name, &mut values) };
-            values[0].min(values[1]).unsigned_abs()
-        };
+        // SAFETY: the context is current, and each name below has one value.
+        let get = |name| unsafe { gl.get_parameter_i32(name) }.unsigned_abs();
         let outputs_extension = self.functions.outputs_extension;
         let has_outputs = self.is_es3() || outputs_extension.is_some();
         let profile = Profile {
             name: NATIVE,
             dialect: if self.is_es3() { Dialect::Es300 } else { Dialect::Es100 },
-            texture_size: get(glow::MAX_TEXTURE_SIZE).min(get(glow::MAX_VIEWPORT_DIMS)).min(LARGEST_TEXTURE),
+            texture_size: self
+                .largest_viewport
+                .into_iter()
+                .fold(get(glow::MAX_TEXTURE_SIZE).min(LARGEST_TEXTURE), u32::min),
             samplers: get(glow::MAX_TEXTURE_IMAGE_UNITS),
             outputs: if has_outputs { get(glow::MAX_DRAW_BUFFERS) } else { 1 },
             outputs_extension,

@@ -16,7 +16,7 @@ pub fn native_profile(context: &Rc<Context>, run_probes: bool) -> Result<Profile
     let is_mesa = info.version.contains("Mesa");
     let reported = Profile { honours_invariant: is_mesa, ..reported };
     let mut profile = match &family {
-        Some(Family::Llvmpipe) => return Ok(Profile { shared_loop_cap: Some(65535), ..reported }),
+        Some(Family::Llvmpipe) => return Ok(Profile { shared_loop_cap: Some(65535), slow_inputs: true, ..reported }),
         Some(Family::Softpipe) => return Ok(reported),
         Some(Family::Old(limits)) => Profile { name: NATIVE, ..limits.narrowed_to(&reported) },
         None if info.is_software => reported,
@@ -33,6 +33,7 @@ pub fn native_profile(context: &Rc<Context>, run_probes: bool) -> Result<Profile
         profile.precision = arithmetic.measure_precision()?;
     }
     (profile.exact_exp2, profile.special_values) = arithmetic.measure_functions(profile.precision)?;
+    profile.exact_texels = profile.precision == Precision::Fp32 && has_exact_texels(context)?;
     // The counter of the loop probe needs 17 bits.
     let loops_are_known = family.is_some() && is_mesa;
     if !loops_are_known && profile.loops == Loops::Any && profile.precision != Precision::Fp16 {
@@ -58,9 +59,10 @@ fn cautious(reported: Profile) -> Profile {
 
 const VERTEX: &str = "#version 100
 attribute vec2 corner;
+uniform vec4 mapping[1];
 varying float across;
 void main() {
-    across = corner.x;
+    across = corner.x * mapping[0].x;
     gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
 }";
 
@@ -95,6 +97,14 @@ void main() {
     gl_FragColor = vec4(digits - 256.0 * vec3(digits.yz, 0.0), 0.0) / 255.0;
 }";
 
+/// The margin leaves room for the product's own rounding.
+const TEXELS: &str = "
+uniform highp sampler2D bytes;
+void main() {
+    vec4 error = texture2D(bytes, vec2(across, 0.5)) * u[0].x - floor(across * 256.0);
+    gl_FragColor = vec4(lessThan(abs(error), u[0].yyyy));
+}";
+
 /// A shader that draws one row of pixels.
 struct Probe<'a> {
     context: &'a Rc<Context>,
@@ -107,11 +117,16 @@ impl<'a> Probe<'a> {
         Ok(Self { context, program })
     }
 
-    fn run(&self, width: u32, uniforms: &[[f32; 4]]) -> Result<Vec<[u8; 4]>, Fault> {
+    fn run(&self, width: u32, uniforms: &[[f32; 4]], input: Option<&Texture>) -> Result<Vec<[u8; 4]>, Fault> {
         let (target, row) = (Texture::new(self.context, Dialect::Es100, [width, 1])?, Rect::of_size([width, 1]));
-        let draw = Draw { viewport: row, scissor: row, mappings: &[], uniforms: bytemuck::cast_slice(uniforms) };
+        let draw = Draw {
+            viewport: row,
+            scissor: row,
+            mappings: &[[1.0, 0.0, 0.0, 0.0]],
+            uniforms: bytemuck::cast_slice(uniforms),
+        };
         target.clear(row, 0)?;
-        self.program.draw(draw, std::iter::empty(), std::iter::once(&target))?;
+        self.program.draw(draw, input.into_iter(), std::iter::once(&target))?;
         let mut pixels = vec![[0; 4]; width as usize];
         target.read(row, pixels.as_flattened_mut())?;
         Ok(pixels)
@@ -124,7 +139,11 @@ impl<'a> Probe<'a> {
         let epsilon = |precision: Precision| 0.5f32.powi(precision.arithmetic().mantissa_bits.cast_signed());
         let exponents_and_steps =
             [(1 - largest) as f32, width as f32, epsilon(Precision::Fp32), epsilon(Precision::Fp24)];
-        self.run(width.unsigned_abs(), &[[1.0, 1.0, 2.0, 0.0], exponents_and_steps, [huge, huge, f32::INFINITY, 0.0]])
+        self.run(
+            width.unsigned_abs(),
+            &[[1.0, 1.0, 2.0, 0.0], exponents_and_steps, [huge, huge, f32::INFINITY, 0.0]],
+            None,
+        )
     }
 
     fn measure_precision(&self) -> Result<Precision, Fault> {
@@ -142,11 +161,19 @@ impl<'a> Probe<'a> {
     }
 }
 
+fn has_exact_texels(context: &Rc<Context>) -> Result<bool, Fault> {
+    let texture = Texture::new(context, Dialect::Es100, [256, 1])?;
+    texture.write(Rect::of_size([256, 1]), &(0..=255).flat_map(|byte| [byte; 4]).collect::<Vec<u8>>())?;
+    let probe = Probe::new(context, &[PRELUDE, TEXELS].concat())?;
+    let pixels = probe.run(256, &[[255.0, 0.5f32.powi(14), 0.0, 0.0]], Some(&texture))?;
+    Ok(pixels.iter().all(|pixel| *pixel == [255; 4]))
+}
+
 fn measure_loops(context: &Rc<Context>, profile: &mut Profile) -> Result<(), Fault> {
     // Past the largest cap that any driver is known to have.
     const ITERATIONS: u32 = 70_000;
     let count = match Probe::new(context, &[PRELUDE, LOOP].concat()) {
-        Ok(probe) => u32::from_le_bytes(probe.run(1, &[[ITERATIONS as f32, 1.0, 0.0, 0.0]])?[0]),
+        Ok(probe) => u32::from_le_bytes(probe.run(1, &[[ITERATIONS as f32, 1.0, 0.0, 0.0]], None)?[0]),
         Err(Fault::ShaderRefused(_)) => 0,
         Err(fault) => return Err(fault),
     };
@@ -174,7 +201,7 @@ fn renders_words(context: &Rc<Context>) -> Result<bool, Fault> {
 
 #[cfg(test)]
 mod tests {
-    use super::{ARITHMETIC, PRELUDE, Probe, measure_loops, native_profile, renders_words};
+    use super::{ARITHMETIC, PRELUDE, Probe, has_exact_texels, measure_loops, native_profile, renders_words};
     use crate::gl::open;
     use crate::profile::{Dialect, Precision, Profile};
 
@@ -185,6 +212,7 @@ mod tests {
         let arithmetic = Probe::new(&context, &[PRELUDE, ARITHMETIC].concat()).unwrap();
         assert_eq!(arithmetic.measure_precision(), Ok(profile.precision));
         assert_eq!(arithmetic.measure_functions(profile.precision), Ok((profile.exact_exp2, profile.special_values)));
+        assert_eq!(has_exact_texels(&context), Ok(profile.exact_texels));
 
         let mut measured = Profile::GLES2;
         measure_loops(&context, &mut measured).unwrap();

@@ -70,7 +70,8 @@ impl Program {
                     return Err(Fault::ShaderRefused(gl.get_program_info_log(name).trim().to_owned()));
                 }
                 program.mappings.location = gl.get_uniform_location(name, "mapping");
-                program.uniforms.location = gl.get_uniform_location(name, "u");
+                program.uniforms.location =
+                    gl.get_uniform_location(name, "u").or_else(|| gl.get_uniform_location(name, "relayed"));
                 context.state.borrow_mut().use_program(gl, name);
                 for (unit, sampler) in (0..).zip(samplers) {
                     gl.uniform_1_i32(gl.get_uniform_location(name, sampler).as_ref(), unit);
@@ -99,23 +100,26 @@ impl Program {
         inputs: impl Iterator<Item = &'a Texture>,
     ) -> Result<(), Fault> {
         let gl = self.context.current()?;
-        // SAFETY: the context is current, glow passes each slice with its length, and the vertex buffer has a triangle.
+        let doubled = self.context.doubled(draw.viewport);
+        let stretch = if doubled.is_some() { 2.0 } else { 1.0 };
+        let mappings: Vec<f32> =
+            draw.mappings.iter().flat_map(|&[across, down, x, y]| [across * stretch, down * stretch, x, y]).collect();
+        // SAFETY: the context is current, glow passes each slice with its length, and the vertex buffer has both triangles.
         unsafe {
             let state = &mut *self.context.state.borrow_mut();
             state.use_program(gl, self.name);
-            state.set_viewport(gl, draw.viewport);
+            state.set_viewport(gl, doubled.unwrap_or(draw.viewport));
             state.set_scissor(gl, draw.scissor);
             for (unit, input) in inputs.enumerate() {
                 state.bind(gl, unit, input.name);
             }
-            let mappings = draw.mappings.as_flattened();
-            gl.uniform_4_f32_slice(self.mappings.update(bytemuck::cast_slice(mappings)), mappings);
+            gl.uniform_4_f32_slice(self.mappings.update(bytemuck::cast_slice(&mappings)), &mappings);
             let location = self.uniforms.update(draw.uniforms);
             match self.dialect {
                 Dialect::Es100 => gl.uniform_4_f32_slice(location, bytemuck::cast_slice(draw.uniforms)),
                 Dialect::Es300 => gl.uniform_4_u32_slice(location, draw.uniforms),
             }
-            gl.draw_arrays(glow::TRIANGLES, 0, 3);
+            gl.draw_arrays(glow::TRIANGLES, if doubled.is_some() { 3 } else { 0 }, 3);
             if draw.scissor != draw.viewport {
                 gl.flush();
             }

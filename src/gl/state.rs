@@ -35,7 +35,7 @@ pub struct State {
     draw_buffers: usize,
 }
 
-/// One framebuffer and one triangle serve every draw.
+/// One framebuffer and two triangles serve every draw.
 #[derive(Default)]
 struct Objects {
     framebuffer: Option<glow::Framebuffer>,
@@ -51,10 +51,11 @@ impl State {
 
     /// Sets everything that no draw changes, after setting aside the application's state if the context is shared.
     pub unsafe fn take_over(&mut self, functions: &Functions, is_shared: bool) -> Result<(), Fault> {
-        const CORNERS: [f32; 6] = [0.0, 0.0, 2.0, 0.0, 0.0, 2.0];
+        // The first triangle covers the viewport, and the second a quarter of it.
+        const CORNERS: [f32; 12] = [0.0, 0.0, 2.0, 0.0, 0.0, 2.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0];
         let (gl, objects) = (&**functions.gl, &mut self.objects);
         let no_room = |_| Fault::OutOfMemory;
-        // SAFETY: the context is current, and the attribute reads three vertices from a buffer that holds three.
+        // SAFETY: the context is current, and the attribute reads from a buffer that holds both triangles.
         unsafe {
             self.saved = is_shared.then(|| Saved::take(functions));
             if is_shared && matches!(functions.vertices, Some(Vertices::ArrayObjects)) {

@@ -26,6 +26,11 @@ impl Linear {
     }
 
     pub fn of(graph: &Graph, value: Value) -> Linear {
+        Linear::until(graph, value, |_| false)
+    }
+
+    /// Like [`of`](Self::of), but does not take apart the values that `is_atom` picks.
+    pub fn until(graph: &Graph, value: Value, is_atom: impl Fn(Value) -> bool) -> Linear {
         let mut sum = Linear::default();
         let mut pending = vec![(value, 1)];
         let mut visits = 0;
@@ -34,7 +39,7 @@ impl Linear {
             visits += 1;
             match (graph[value].op, graph.as_int(b)) {
                 (Op::Const(_, bits), _) => sum.constant = wrap(sum.constant + factor * wrap(bits as i64)),
-                _ if visits > MAX_VISITS => sum.add_term(value, factor),
+                _ if visits > MAX_VISITS || is_atom(value) => sum.add_term(value, factor),
                 (Op::Binary(Binary::Add), _) => pending.extend([(a, factor), (b, factor)]),
                 (Op::Binary(Binary::Sub), _) => pending.extend([(a, factor), (b, -factor)]),
                 (Op::Binary(Binary::Mul), Some(constant)) => pending.push((a, wrap(factor * constant))),

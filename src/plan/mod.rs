@@ -6,7 +6,7 @@
 //!   opposite one. The viewport is the region. One triangle (0, 0), (2, 0), (0, 2) covers it.
 //! - In the vertex shader, `uniform vec4 mapping[]`, from [`Pass::mappings`], unless that is empty.
 //! - In the fragment shader, `uniform vec4 u[]` (`uvec4` in GLSL ES 3.00), from [`Pass::uniforms`], unless that is
-//!   empty.
+//!   empty. Where uniforms are slow, the array may instead be the vertex shader's, by the name `relayed`.
 //! - The samplers that [`Pass::samplers`] names, with nearest filtering, clamped to the edge.
 //!
 //! Row 0 of a texture is the first that is uploaded, and the one at `gl_FragCoord.y` = 0.5.

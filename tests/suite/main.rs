@@ -31,3 +31,4 @@ mod shaders;
 mod snapshots;
 mod soak;
 mod streams;
+mod tuning;

@@ -4,12 +4,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::{env, fs};
 
-use fragcl::{Device, Kernel, Level, Program};
+use fragcl::{Device, Kernel, Level, Program, Shader};
 
 use crate::support::Result;
 use crate::support::case::{Buffer, Launch, Source};
 use crate::support::device::{self, Memory};
 use crate::support::platform::Platform;
+
+/// The shaders of a launch's passes.
+pub fn translate(device: &Device, kernel: &Kernel, launch: &Launch, memories: &[Memory]) -> Result<Vec<Shader>> {
+    device::with_arguments(launch, memories, |range, arguments| device.translate(kernel, range, arguments))
+}
 
 /// A platform that translates launches and runs none.
 pub struct Saver {
@@ -43,10 +48,7 @@ impl Platform for Saver {
     }
 
     fn enqueue(&self, kernel: &Kernel, launch: &Launch, memories: &[Memory]) -> Result<()> {
-        let shaders = device::with_arguments(launch, memories, |range, arguments| {
-            self.device.translate(kernel, range, arguments)
-        })?;
-        for shader in shaders {
+        for shader in translate(&self.device, kernel, launch, memories)? {
             // Equal shaders are saved once.
             let mut hasher = DefaultHasher::new();
             shader.fragment.hash(&mut hasher);

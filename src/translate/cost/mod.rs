@@ -53,12 +53,16 @@ pub fn weight_of(graph: &Graph, roots: &[Value], dialect: Dialect) -> u32 {
 /// A launch that weighs less than this in all is over before a driver could compile a larger shader for it.
 pub const WORTH_TUNING: u64 = 40_000_000;
 
+/// The weight of starting a pass, however small.
+pub const PASS: u64 = 2_000_000;
+/// A fetch takes much longer than its size says.
+pub const FETCH: u64 = 64;
+
 /// The weight of a whole run, with each loop's body counted as often as it is likely to run.
 pub fn work(graph: &Graph, schedule: &Schedule, dialect: Dialect) -> u64 {
     fn within(graph: &Graph, schedule: &Schedule, scope: Option<LoopId>, dialect: Dialect) -> u64 {
         let of = |&item| match item {
-            // A fetch takes much longer than its size says.
-            Item::Value(value) if matches!(graph[value].op, Op::Fetch { .. }) => 64,
+            Item::Value(value) if matches!(graph[value].op, Op::Fetch { .. }) => FETCH,
             Item::Value(value) => weight(graph, value, dialect).into(),
             Item::Loop(id) => {
                 let trips =

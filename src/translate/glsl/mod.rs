@@ -23,11 +23,18 @@ pub fn print(lowered: &mut Lowered, profile: &Profile, literals: &mut Literals) 
     let moves = profile.instructions.map_or(u32::MAX, |limit| limit.saturating_sub(lowered.cost.instructions) / 2);
     let room = moves.min(4 * profile.uniforms.saturating_sub(lowered.cost.constants)) as usize;
     let body = literals.fill(body::print(lowered, profile), &mut lowered.host, room, profile.dialect);
-    (vertex(lowered, profile.dialect), format!("{}\nvoid main() {{\n{body}}}\n", declarations(lowered, profile)))
+    (vertex(lowered, profile), format!("{}\nvoid main() {{\n{body}}}\n", declarations(lowered, profile)))
 }
 
-fn vertex(lowered: &Lowered, dialect: Dialect) -> String {
-    let (version, input, output) = match dialect {
+/// How many vectors of uniforms the vertex shader hands on as flat varyings: all or none.
+fn relayed(lowered: &Lowered, profile: &Profile) -> Option<usize> {
+    let vectors = lowered.host.roots.len().div_ceil(4);
+    let fits = vectors + lowered.mappings.len() <= profile.varyings as usize;
+    (profile.slow_inputs && profile.dialect == Dialect::Es300 && vectors > 0 && fits).then_some(vectors)
+}
+
+fn vertex(lowered: &Lowered, profile: &Profile) -> String {
+    let (version, input, output) = match profile.dialect {
         Dialect::Es100 => ("100", "attribute", "varying"),
         Dialect::Es300 => ("300 es", "in", "out"),
     };
@@ -35,7 +42,10 @@ fn vertex(lowered: &Lowered, dialect: Dialect) -> String {
     let mut lines = vec![format!("#version {version}"), format!("{input} vec2 corner;")];
     lines.extend((count > 0).then(|| format!("uniform vec4 mapping[{count}];")));
     lines.extend((0..count).map(|index| format!("{output} vec2 at{index};")));
+    let relayed = relayed(lowered, profile);
+    lines.extend(relayed.map(|vectors| format!("uniform uvec4 relayed[{vectors}];\nflat out uvec4 u[{vectors}];")));
     lines.push("\nvoid main() {".into());
+    lines.extend(relayed.map(|_| "    u = relayed;".into()));
     lines
         .extend((0..count).map(|index| format!("    at{index} = corner * mapping[{index}].xy + mapping[{index}].zw;")));
     lines.push("    gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);\n}\n".into());
@@ -58,7 +68,8 @@ fn declarations(lowered: &Lowered, profile: &Profile) -> String {
         lowered.samplers.iter().map(|sampled| format!("uniform {precision} {prefix}sampler2D {};", sampled.name)),
     );
     let vectors = lowered.host.roots.len().div_ceil(4);
-    lines.extend((vectors > 0).then(|| format!("uniform {prefix}vec4 u[{vectors}];")));
+    let qualifier = if relayed(lowered, profile).is_some() { "flat in" } else { "uniform" };
+    lines.extend((vectors > 0).then(|| format!("{qualifier} {prefix}vec4 u[{vectors}];")));
     lines.extend((0..lowered.mappings.len()).map(|index| format!("{input} vec2 at{index};")));
     match profile.dialect {
         Dialect::Es100 => {

@@ -118,7 +118,9 @@ impl Coordinates<'_> {
         self.reserve_position();
         let serves = |known: &[Line; 2]| (0..2).all(|axis| lines[axis].is_none_or(|line| line == known[axis]));
         let found = self.varyings.iter().skip(1).position(serves).map(|index| index + 1);
-        if found.is_none() && self.varyings.len() < self.profile.varyings as usize {
+        if found.is_none()
+            && self.varyings.len() < if self.profile.slow_inputs { 2 } else { self.profile.varyings as usize }
+        {
             self.varyings.push(lines.map(|line| line.unwrap_or(Line::position(0))));
             return Some(self.varyings.len() as u32 - 1);
         }
@@ -177,6 +179,12 @@ impl Coordinates<'_> {
         let lines = [0, 1].map(|axis| (axis == source).then_some(line));
         if let Some(index) = self.varying(lines) {
             return graph.input(Input::Varying { index, axis: source });
+        }
+        let parallel = |own: &Line| (own.factor, own.steps) == (line.factor, line.steps);
+        let mut known = self.varyings.iter().map(|lines| lines[usize::from(source)]).zip(0..).skip(1);
+        if let Some((own, index)) = known.find(|(own, _)| parallel(own)) {
+            let varying = graph.input(Input::Varying { index, axis: source });
+            return graph.binary_float(Binary::FAdd, varying, (line.at(0.0) - own.at(0.0)) as f32);
         }
         let centre = self.centre(graph, source);
         let scaled = graph.binary_float(Binary::FMul, centre, (line.at(1.0) - line.at(0.0)) as f32);

@@ -33,22 +33,38 @@ fn unsigned(graph: &mut Graph, a: Value, b: Value, profile: &Profile) -> [Value;
     let b = graph.binary_int(Binary::MaxU, b, 1);
     let (top, bottom, bits) = (graph.unsigned(a), graph.unsigned(b), profile.precision.exact_bits());
     let most = (top.hi / bottom.lo.max(1)) as u32;
-    let quotient = match graph.as_const(b) {
-        Some(divisor) if divisor.is_power_of_two() => {
+    let has_integers = profile.dialect == Dialect::Es300;
+    let reciprocal = graph.as_const(b).filter(|_| has_integers).and_then(|divisor| reciprocal(divisor, top.hi as u64));
+    let quotient = match (graph.as_const(b), reciprocal) {
+        (Some(divisor), _) if divisor.is_power_of_two() => {
             return [Binary::DivU, Binary::RemU].map(|op| graph.binary(op, a, b));
         }
+        (_, Some((factor, shift))) => {
+            let product = graph.binary_int(Binary::Mul, a, factor);
+            let quotient = graph.binary_int(Binary::ShrU, product, shift);
+            graph.within(quotient, most)
+        }
         // Half a step keeps the product clear of whole numbers, where the reciprocal's rounding would matter.
-        Some(divisor) if top.hi < 1 << (bits - 3) => {
-            let number = graph.unary(Unary::UintToFloat, a);
-            let nudged = graph.binary_float(Binary::FAdd, number, 0.5);
+        (Some(divisor), _) if top.hi < 1 << (bits - 3) => {
+            let small = |&(_, offset): &(Value, i64)| offset.unsigned_abs() < 1 << (bits - 3);
+            let (number, offset) = graph.as_binary_const(a, Binary::Add).filter(small).unwrap_or((a, 0));
+            let number = graph.unary(Unary::IntToFloat, number);
+            let nudged = graph.binary_float(Binary::FAdd, number, offset as f32 + 0.5);
             let estimate = graph.binary_float(Binary::FMul, nudged, 1.0 / divisor as f32);
             whole_part(graph, estimate, most)
         }
-        Some(_) if profile.dialect == Dialect::Es300 => graph.binary(Binary::DivU, a, b),
+        (Some(_), _) if has_integers => graph.binary(Binary::DivU, a, b),
         _ => return by_estimates(graph, a, b, most, bits),
     };
     let remainder = take(graph, a, quotient, b);
     [quotient, graph.within(remainder, (bottom.hi - 1).min(top.hi) as u32)]
+}
+
+/// A factor and a shift that divide every number up to `top` exactly, with a product that fits a word.
+fn reciprocal(divisor: u64, top: u64) -> Option<(u32, u32)> {
+    let factors = (1..32).map(|shift| ((1u64 << shift).div_ceil(divisor), shift));
+    let mut exact = factors.filter(|&(factor, shift)| (factor * divisor - (1 << shift)) * top < 1 << shift);
+    exact.next().filter(|(factor, _)| factor * top <= u32::MAX.into()).map(|(factor, shift)| (factor as u32, shift))
 }
 
 /// Takes away slightly low estimates of the quotient's leading bits, until at most 1 is left of it.

@@ -8,6 +8,7 @@ mod expand;
 mod hoist;
 mod limbs;
 mod opaque;
+mod sums;
 
 pub use division::divide;
 
@@ -16,6 +17,7 @@ use super::pack::Code;
 use super::split::Fragment;
 use super::{Context, cost};
 use crate::diagnostic::Diagnostic;
+use crate::ir::{Graph, Value};
 use crate::plan::{Computation, Cost, Pass, Sampled};
 use crate::profile::{Dialect, Profile};
 
@@ -37,6 +39,20 @@ pub fn lower(fragment: &Fragment, context: &Context) -> Result<Lowered, Diagnost
     if !profile.honours_invariant && !context.fast_math {
         graph = opaque::hide_arithmetic(&graph, &mut channels);
     }
+    let regrouped = sums::regroup_sums(&graph, &channels, profile);
+    let finish = |(graph, channels)| finish(graph, channels, samplers.clone(), mappings.clone(), context);
+    let plain = finish((graph, channels));
+    Ok(regrouped.map(finish).filter(|regrouped| regrouped.cost.instructions < plain.cost.instructions).unwrap_or(plain))
+}
+
+fn finish(
+    mut graph: Graph,
+    mut channels: Vec<Value>,
+    samplers: Vec<Sampled>,
+    mappings: Vec<[f32; 4]>,
+    context: &Context,
+) -> Lowered {
+    let profile = context.profile;
     if profile.dialect == Dialect::Es100 {
         graph = limbs::integers_to_floats(&graph, &mut channels, profile);
     } else if !profile.honours_invariant {
@@ -49,7 +65,7 @@ pub fn lower(fragment: &Fragment, context: &Context) -> Result<Lowered, Diagnost
     let (shader, host) = hoist::hoist_uniforms(&graph, channels, profile);
     let (code, special_values) = (Code::new(&shader, profile), context.special_values);
     let cost = cost::measure(&shader, &code, host.roots.len(), context);
-    Ok(Lowered { shader, code, special_values, host, samplers, mappings, cost })
+    Lowered { shader, code, special_values, host, samplers, mappings, cost }
 }
 
 impl Lowered {

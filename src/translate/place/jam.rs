@@ -12,6 +12,7 @@ use crate::translate::split::Fragment;
 use crate::translate::stream::Stream;
 
 /// The fragment that draws a region of one tile of the stream's outputs, and as many more `bands` of its size below it.
+/// If it takes a group of texels to hold whole elements, the region counts groups, and each texel of one is a target.
 pub fn fragment(
     stream: &Stream,
     tile: u32,
@@ -21,7 +22,7 @@ pub fn fragment(
     context: &Context,
 ) -> Fragment {
     let (grid, layout) = (&stream.grid, layouts.of_buffer(stream.outputs[0].buffer));
-    let across = layout.texel_bytes / grid.element;
+    let [across, texels] = grid.group(layout.texel_bytes);
     let mut new = Graph::default();
     let [x, y] = Fragment::position(&mut new, region);
     let first = new.binary_int(Binary::Mul, x, across);
@@ -53,8 +54,8 @@ pub fn fragment(
     jam.block(None, &owned);
 
     let mut channels = vec![];
-    let texels = (0..bands as usize).flat_map(|band| stream.elements().map(move |element| (band, element)));
-    for (band, (output, cells)) in texels {
+    let outputs = (0..bands as usize).flat_map(|band| stream.elements().map(move |element| (band, element)));
+    for (band, (output, cells)) in outputs {
         let mut texel = vec![];
         for lane in (band * across as usize..).take(across as usize) {
             let ([column, row], owned) = (jam.places[lane], owned[lane]);
@@ -73,9 +74,17 @@ pub fn fragment(
         }
         channels.extend(regroup(&mut jam.new, &texel, output.cell.bytes(), layout.texel_bytes / 4));
     }
-    let targets = stream.outputs.iter().map(|output| Surface::Buffer { buffer: output.buffer, tile });
-    let targets = targets.collect::<Vec<_>>().repeat(bands as usize);
-    Fragment { graph: jam.new, channels, targets, surfaces: jam.surfaces, region, size: layout.size_of(tile) }
+    let targets =
+        stream.outputs.iter().flat_map(|output| vec![Surface::Buffer { buffer: output.buffer, tile }; texels as usize]);
+    let (targets, [width, height]) = (targets.collect::<Vec<_>>().repeat(bands as usize), layout.size_of(tile));
+    Fragment {
+        graph: jam.new,
+        channels,
+        targets,
+        surfaces: jam.surfaces,
+        region,
+        size: [width.div_ceil(texels), height],
+    }
 }
 
 fn source<'a>(space: Space, layouts: &Layouts, context: &Context<'a>) -> Source<'a> {

@@ -2,105 +2,98 @@
 
 mod address;
 mod bands;
+mod drawing;
+mod edges;
+mod groups;
 mod jam;
 mod layouts;
 mod texels;
 
-use super::Context;
 use super::glsl::Literals;
-use super::split::{Fragment, Splitter};
-use super::stream::Stream;
+use super::split::Splitter;
+use super::stream::{Stream, fit_texels};
+use super::{Context, cost};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Interval, bound_loops};
-use crate::plan::{Binding, Layout, Plan, Rect, Step, Surface};
+use crate::ir::bound_loops;
+use crate::plan::{Binding, Layout, Plan, Surface};
+use drawing::Drawing;
 use layouts::Layouts;
 pub use texels::{Surfaces, channels, regroup};
 
 /// `fixed` has the layout that a buffer must have, if any.
 pub fn plan(
-    mut streams: Vec<Stream>,
+    streams: Vec<Stream>,
     fixed: &[Option<Layout>],
     context: &Context,
     literals: &mut Literals,
 ) -> Result<Plan, Diagnostic> {
-    let mut layouts = Layouts::of_outputs(&streams, fixed, context);
-    for stream in &mut streams {
-        address::ids_from_elements(stream, &layouts.of_buffer(stream.outputs[0].buffer));
-    }
-    layouts.choose_inputs(&streams, context)?;
-
-    let mut fragments = vec![];
-    for stream in &mut streams {
-        stream.graph = bound_loops(std::mem::take(&mut stream.graph), &mut stream.cells);
-        address::rows_and_columns(stream, &layouts, context);
-        let tiles = layouts.of_buffer(stream.outputs[0].buffer).tiles();
-        fragments.extend((0..tiles).filter_map(|tile| fill_tile(stream, tile, &layouts, context)));
-    }
-
-    let sampled: Vec<Surface> = fragments.iter().flat_map(|(fragment, _)| fragment.sampled()).collect();
-    let bindings = (0..fixed.len()).map(|buffer| binding(buffer, &layouts, &fragments, &sampled)).collect();
+    let Placed { layouts, drawings } = quickest(streams, fixed, context)?;
+    let sampled: Vec<Surface> = drawings.iter().flat_map(Drawing::sampled).collect();
+    let bindings = (0..fixed.len()).map(|buffer| binding(buffer, &layouts, &drawings, &sampled)).collect();
     let mut splitter = Splitter::new(context, literals);
     let (mut steps, mut commits) = (vec![], vec![]);
-    for (mut fragment, whole) in fragments {
-        let (region, is_banded) = (fragment.region, fragment.region != whole);
-        if is_banded {
-            fragment.size[1] = region.y + region.height;
-        }
-        let outputs = fragment.targets.len() / whole.height.div_ceil(region.height) as usize;
-        // Every pass sees the buffers as they were when the launch began, so what is read is not drawn over.
-        for (index, target) in
-            fragment.targets.iter_mut().enumerate().filter(|(_, target)| is_banded || sampled.contains(target))
-        {
-            let (own, fresh, down) =
-                (*target, splitter.temporary(fragment.size), (index / outputs) as u32 * region.height);
-            *target = fresh;
-            commits.push(match whole == Rect::of_size(fragment.size) {
-                true => Step::Swap(own, fresh),
-                false => Step::Copy {
-                    from: fresh,
-                    to: own,
-                    region: Rect { height: region.height.min(whole.height - down), ..region },
-                    down,
-                },
-            });
-        }
-        steps.extend(splitter.steps(fragment)?);
+    for drawing in drawings {
+        let [now, later] = drawing.steps(&sampled, &mut splitter, context)?;
+        steps.extend(now);
+        commits.extend(later);
     }
     steps.extend(commits);
     Ok(Plan { bindings, tables: layouts.table_data(context), steps, ..splitter.finish() })
 }
 
-/// The fragment for the part of a tile that the stream writes, if there is any, with that part.
-fn fill_tile(stream: &Stream, tile: u32, layouts: &Layouts, context: &Context) -> Option<(Fragment, Rect)> {
-    let layout = layouts.of_buffer(stream.outputs[0].buffer);
-    let [columns, rows] = stream.grid.bounds(&layout);
-    let columns = columns.floor_div((layout.texel_bytes / stream.grid.element).into());
-    let own = layout.rows_of(tile);
-    let rows = Some(rows.intersect(Interval::new(own.start, own.end - 1))).filter(|rows| !rows.is_empty())?;
-    let [width, height] = [columns, rows].map(|side| side.spread() as u32 + 1);
-    let (tight, whole) = (
-        Rect { x: columns.lo as u32, y: rows.lo as u32 - own.start, width, height },
-        Rect::of_size(layout.size_of(tile)),
-    );
-
-    let fragment = jam::fragment(stream, tile, tight, 1, layouts, context);
-    if let Some(banded) = bands::banded(stream, tile, &fragment, layouts, context) {
-        return Some((banded, tight));
-    }
-    // To draw all of a second texture and swap is quicker than to draw most of it and copy that back.
-    let reads_itself = fragment.sampled().iter().any(|surface| fragment.targets.contains(surface));
-    let widen = reads_itself && tight != whole && 2 * tight.area() >= whole.area();
-    Some(if widen { (jam::fragment(stream, tile, whole, 1, layouts, context), whole) } else { (fragment, tight) })
+/// An element that no texel holds a whole number of is either cut into parts, or drawn in groups.
+fn quickest(streams: Vec<Stream>, fixed: &[Option<Layout>], context: &Context) -> Result<Placed, Diagnostic> {
+    let profile = context.profile;
+    let can_group = |stream: &Stream| groups::is_possible(&stream.grid, profile);
+    let place = |mut streams: Vec<Stream>, in_groups: bool| {
+        streams
+            .iter_mut()
+            .filter(|stream| !(in_groups && can_group(stream)))
+            .for_each(|stream| fit_texels(stream, profile));
+        let layouts = Layouts::of_outputs(&streams, fixed, context);
+        (streams, layouts)
+    };
+    let spare = streams.iter().any(can_group).then(|| streams.clone());
+    let in_parts = Placed::new(place(streams, false), context)?;
+    let work =
+        |placed: &Placed| placed.drawings.iter().map(|drawing| drawing.work(profile)).fold(0, u64::saturating_add);
+    let has_whole_rows = |(streams, layouts): &(Vec<Stream>, Layouts)| {
+        streams.iter().all(|stream| layouts.of_buffer(stream.outputs[0].buffer).row_bytes % stream.grid.element == 0)
+    };
+    let in_groups = spare.filter(|_| work(&in_parts) > 2 * cost::PASS).map(|streams| place(streams, true));
+    let in_groups = in_groups.filter(has_whole_rows).and_then(|placing| Placed::new(placing, context).ok());
+    Ok(in_groups.filter(|in_groups| work(in_groups) < work(&in_parts) / 3 * 2).unwrap_or(in_parts))
 }
 
-fn binding(buffer: usize, layouts: &Layouts, fragments: &[(Fragment, Rect)], sampled: &[Surface]) -> Option<Binding> {
+struct Placed {
+    layouts: Layouts,
+    drawings: Vec<Drawing>,
+}
+
+impl Placed {
+    /// Only the outputs have their layouts yet.
+    fn new((mut streams, mut layouts): (Vec<Stream>, Layouts), context: &Context) -> Result<Placed, Diagnostic> {
+        for stream in &mut streams {
+            address::ids_from_elements(stream, &layouts.of_buffer(stream.outputs[0].buffer));
+        }
+        layouts.choose_inputs(&streams, context)?;
+
+        let mut drawings = vec![];
+        for stream in &mut streams {
+            stream.graph = bound_loops(std::mem::take(&mut stream.graph), &mut stream.cells);
+            address::rows_and_columns(stream, &layouts, context);
+            let tiles = layouts.of_buffer(stream.outputs[0].buffer).tiles();
+            drawings.extend((0..tiles).filter_map(|tile| Drawing::of_tile(stream, tile, &layouts, context)));
+        }
+        Ok(Placed { layouts, drawings })
+    }
+}
+
+fn binding(buffer: usize, layouts: &Layouts, drawings: &[Drawing], sampled: &[Surface]) -> Option<Binding> {
     let layout = layouts.buffers[buffer]?;
     let is_replaced = |tile| {
         let surface = Surface::Buffer { buffer, tile };
-        let fills = |(fragment, region): &(Fragment, Rect)| {
-            fragment.targets.contains(&surface) && *region == Rect::of_size(fragment.size)
-        };
-        !sampled.contains(&surface) && fragments.iter().any(fills)
+        !sampled.contains(&surface) && drawings.iter().any(|drawing| drawing.fills(surface))
     };
     Some(Binding { layout, overwritten: (0..layout.tiles()).all(is_replaced) })
 }

@@ -9,6 +9,7 @@ mod drive;
 mod iterations;
 mod refine;
 mod spill;
+mod tabulate;
 
 use rustc_hash::FxHashSet;
 
@@ -19,6 +20,7 @@ use super::{Context, cost};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Graph, Input, Interval, LoopId, Op, Schedule, Value};
 use crate::plan::{Plan, Rect, Step, Surface};
+use crate::profile::Profile;
 use spill::Spill;
 
 /// A launch that needs more passes than this would be too slow to be of use.
@@ -50,6 +52,14 @@ impl Fragment {
         Schedule::new(&self.graph, self.channels.iter().copied())
     }
 
+    /// The likely weight of one fragment. What several passes need is computed in each.
+    pub fn work(&self, profile: &Profile) -> u64 {
+        let of_pass = |channels: &[Value]| {
+            cost::work(&self.graph, &Schedule::new(&self.graph, channels.iter().copied()), profile.dialect)
+        };
+        self.channels.chunks(4 * profile.outputs as usize).map(of_pass).fold(0, u64::saturating_add)
+    }
+
     pub fn sampled(&self) -> Vec<Surface> {
         let surface = |value: Value| match self.graph[value].op {
             Op::Fetch { surface } => Some(self.surfaces.0[surface as usize].surface),
@@ -69,7 +79,7 @@ impl Fragment {
     }
 
     /// The same for a part of the region. More is known of the position there.
-    fn within(&self, region: Rect) -> Fragment {
+    pub fn within(&self, region: Rect) -> Fragment {
         let mut channels = self.channels.clone();
         let graph = self.graph.replace(&mut channels, |rewriter, old| match self.graph[old].op {
             Op::Input(Input::Fragment(axis)) => Some(Fragment::position(&mut rewriter.new, region)[usize::from(axis)]),
@@ -118,12 +128,19 @@ impl<'a> Splitter<'a> {
         Plan { temporaries: self.temporaries, was_cut: self.was_cut, ..Plan::default() }
     }
 
-    pub fn temporary(&mut self, size: [u32; 2]) -> Surface {
+    fn temporary(&mut self, size: [u32; 2]) -> Surface {
         let fits = |&free: &Surface| matches!(free, Surface::Temporary(index) if self.temporaries[index] == size);
-        self.free.iter().position(fits).map(|index| self.free.swap_remove(index)).unwrap_or_else(|| {
-            self.temporaries.push(size);
-            Surface::Temporary(self.temporaries.len() - 1)
-        })
+        self.free
+            .iter()
+            .position(fits)
+            .map(|index| self.free.swap_remove(index))
+            .unwrap_or_else(|| self.fresh_temporary(size))
+    }
+
+    /// One that no other step uses, and so keeps its contents until the launch ends.
+    pub fn fresh_temporary(&mut self, size: [u32; 2]) -> Surface {
+        self.temporaries.push(size);
+        Surface::Temporary(self.temporaries.len() - 1)
     }
 
     pub fn steps(&mut self, fragment: Fragment) -> Result<Vec<Step>, Diagnostic> {

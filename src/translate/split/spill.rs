@@ -75,10 +75,15 @@ impl Spill {
 
     /// Reads back the value in one slot.
     pub fn read(&self, graph: &mut Graph, surfaces: &mut Surfaces, region: Rect, slot: usize) -> Value {
+        let position = Fragment::position(graph, region);
+        self.read_at(graph, surfaces, position, slot)
+    }
+
+    /// The same, from the texel at any column and row.
+    pub fn read_at(&self, graph: &mut Graph, surfaces: &mut Surfaces, place: [Value; 2], slot: usize) -> Value {
         let Slot { ty, range, first, count } = self.slots[slot];
         let sampled = Sampled { name: "earlier".into(), surface: self.surfaces[first / 4], size: self.size };
-        let position = Fragment::position(graph, region);
-        let texel = surfaces.fetch(graph, sampled, position);
+        let texel = surfaces.fetch(graph, sampled, place);
         let channels = channels(graph, texel, self.dialect);
         let word = graph.join_fields(&channels[first % 4..][..count], 8 * self.channel_bytes());
         let word = graph.within(word, range.spread() as u32);

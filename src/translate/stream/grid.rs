@@ -1,6 +1,6 @@
 //! Which work-item owns which bytes of an output, and the way back from a place in the texture to its owner.
 
-use crate::ir::{Binary, Graph, Input, Interval, Linear, Query, Value};
+use crate::ir::{Binary, Graph, Input, Interval, Linear, Query, Value, gcd};
 use crate::plan::Layout;
 
 /// The work-item with ids `i` owns `element` bytes at `base + sum of stride * i`. No two overlap.
@@ -49,6 +49,18 @@ impl Grid {
             self.axes.iter().copied().enumerate().filter(|(_, axis)| axis.ids.spread() > 0).collect();
         axes.sort_by_key(|(_, axis)| axis.stride);
         axes
+    }
+
+    /// The fewest elements that fill whole texels, and those texels.
+    pub fn group(&self, texel_bytes: u32) -> [u32; 2] {
+        let common = gcd(texel_bytes.into(), self.element.into()) as u32;
+        [texel_bytes / common, self.element / common]
+    }
+
+    /// The largest size that divides `size` and the offset of every element.
+    pub fn alignment(&self, size: u32) -> u32 {
+        let moving = self.axes.iter().filter(|axis| axis.ids != Interval::point(0)).map(|axis| axis.stride);
+        moving.chain([self.base, self.element.into()]).fold(size.into(), gcd) as u32
     }
 
     pub fn is_empty(&self) -> bool {

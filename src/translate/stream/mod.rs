@@ -8,11 +8,13 @@ mod longs;
 mod own;
 mod parts;
 mod precision;
+mod ratios;
 mod specialise;
 mod uniforms;
 mod unroll;
 
 pub use grid::{Axis, Grid};
+pub use parts::fit_texels;
 pub use uniforms::fixed_loads_to_uniforms;
 pub use unroll::Unrolling;
 
@@ -88,7 +90,7 @@ impl Stream {
         Stream { graph, cells, outputs: vec![Output { buffer: 1, cell }], grid }
     }
 
-    /// The stream with only 32-bit values, and with elements that a texel holds a whole number of.
+    /// The stream with its loops unrolled, and only 32-bit values.
     pub fn prepared(&self, unrolling: Unrolling, context: &Context) -> Result<Stream, Diagnostic> {
         let mut stream = self.clone();
         if let Some((graph, mut cells)) = unroll::unroll(self, unrolling, context.profile) {
@@ -96,8 +98,8 @@ impl Stream {
             stream.cells = cells;
         }
         stream.graph = longs::lower_longs(stream.graph, &mut stream.cells);
+        ratios::floats_to_ratios(&mut stream);
         precision::check(&stream, context.profile)?;
-        parts::fit_texels(&mut stream, context.profile);
         Ok(stream)
     }
 

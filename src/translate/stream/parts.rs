@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Axis, Stream};
-use crate::ir::{Binary, Graph, Interval, Linear, Op, Type, Value, gcd};
+use crate::ir::{Binary, Graph, Interval, Linear, Op, Type, Value};
 use crate::profile::Profile;
 use crate::translate::cost;
 
@@ -14,8 +14,7 @@ const MAX_DEPTH: u32 = 200;
 
 pub fn fit_texels(stream: &mut Stream, profile: &Profile) {
     let grid = &stream.grid;
-    let moving = grid.axes.iter().filter(|axis| axis.ids != Interval::point(0)).map(|axis| axis.stride);
-    let size = moving.chain([grid.base, grid.element.into()]).fold(profile.dialect.texel_bytes().into(), gcd) as u32;
+    let size = grid.alignment(profile.dialect.texel_bytes());
     if size == grid.element {
         return;
     }

@@ -25,11 +25,16 @@ const SMALL_BUDGET: u64 = 600;
 /// A device with no loops at all would otherwise need a pass for each iteration.
 const BUDGET_WITHOUT_LOOPS: u64 = 8000;
 
+/// A loop that may end at any time is unrolled this far, if it may have so many iterations and its body weighs no more.
+const OPEN_FACTOR: u64 = 4;
+const OPEN_FACTOR_TRIPS: u64 = 32;
+const SHORT_BODY: u64 = 32;
+
 /// The new graph and cells, unless there are no loops.
 pub fn unroll(stream: &Stream, unrolling: Unrolling, profile: &Profile) -> Option<(Graph, Vec<Value>)> {
     let schedule = stream.schedule();
     schedule.loops(None).next()?;
-    let lanes = (profile.dialect.texel_bytes() / stream.grid.element).max(1);
+    let [lanes, _] = stream.grid.group(profile.dialect.texel_bytes());
     let items = stream.grid.axes.iter().fold(1u64, |items, axis| items.saturating_mul(axis.ids.spread() as u64 + 1));
     let is_long = cost::work(&stream.graph, &schedule, profile.dialect).saturating_mul(items) > cost::WORTH_TUNING;
     let budget = if is_long { BUDGET } else { SMALL_BUDGET };
@@ -47,6 +52,7 @@ pub fn unroll(stream: &Stream, unrolling: Unrolling, profile: &Profile) -> Optio
             profile,
             unrolling,
             budget: budget / u64::from(lanes),
+            repeats_open: is_long && profile.shared_loop_cap.is_some() && profile.instructions.is_none(),
             indices,
         };
         chooser.choose_within(None, &mut rule.factors);
@@ -61,6 +67,8 @@ struct Chooser<'a> {
     profile: &'a Profile,
     unrolling: Unrolling,
     budget: u64,
+    /// Whether to unroll loops whose iterations are not known.
+    repeats_open: bool,
     /// For each value, whether it is computed without memory.
     indices: Vec<bool>,
 }
@@ -108,8 +116,21 @@ impl Chooser<'_> {
                 };
                 Some(1 << wanted.ilog2()).filter(|&factor| factor <= 2 * affordable && factor <= trips).unwrap_or(1)
             }
+            // A software renderer masks every variable at each turn of a loop, which takes as long as a short body.
+            Trips::AtMost(OPEN_FACTOR_TRIPS..) | Trips::Unknown
+                if eager && self.repeats_open && self.is_short(id, body) =>
+            {
+                OPEN_FACTOR
+            }
             _ => 1,
         }
+    }
+
+    /// Whether an iteration too many costs little.
+    fn is_short(&self, id: LoopId, body: u64) -> bool {
+        let is_arithmetic =
+            |item: &Item| matches!(item, &Item::Value(value) if !matches!(self.graph[value].op, Op::Load { .. }));
+        body <= SHORT_BODY && self.schedule.items(Some(id)).iter().all(is_arithmetic)
     }
 
     /// After how many iterations every load that steps through a buffer is back at the same place in a texel.
@@ -142,6 +163,16 @@ struct Unroller {
     running: Option<Value>,
 }
 
+/// What some copies of a loop's body leave.
+struct Run {
+    /// The variables after all the copies.
+    state: Vec<Value>,
+    /// The variables after those that really ran.
+    finals: Vec<Value>,
+    /// Whether the loop goes on.
+    alive: Value,
+}
+
 impl Unroller {
     /// Copies the body once, from the variables' values before it to those after it.
     fn iteration(
@@ -156,27 +187,57 @@ impl Unroller {
         variables.iter().map(|variable| rewriter.get(variable.next)).collect()
     }
 
+    /// Copies the body `count` times.
     fn straight(
         &mut self,
         rewriter: &mut Rewriter,
         id: LoopId,
         variables: &[Variable],
-        mut state: Vec<Value>,
+        state: Vec<Value>,
         count: u64,
-    ) -> Vec<Value> {
+    ) -> Run {
         let (outer, exact) = (self.running, rewriter.old[id].trips.is_exact());
         let entered = self.enter(rewriter, id);
-        let (mut finals, mut alive) = (state.clone(), rewriter.new.bool(true));
+        let mut run = Run { finals: state.clone(), state, alive: rewriter.new.bool(true) };
         for _ in 0..count {
-            self.running = Some(rewriter.new.and(entered, alive));
-            state = self.iteration(rewriter, id, variables, &state);
-            finals.iter_mut().zip(&state).for_each(|(last, &next)| *last = rewriter.new.select(alive, next, *last));
+            self.running = Some(rewriter.new.and(entered, run.alive));
+            run.state = self.iteration(rewriter, id, variables, &run.state);
+            run.finals
+                .iter_mut()
+                .zip(&run.state)
+                .for_each(|(last, &next)| *last = rewriter.new.select(run.alive, next, *last));
             if !exact {
-                alive = rewriter.new.and(alive, rewriter.get(rewriter.old[id].again));
+                run.alive = rewriter.new.and(run.alive, rewriter.get(rewriter.old[id].again));
             }
         }
         self.running = outer;
-        finals
+        run
+    }
+
+    /// A loop whose iterations are each `factor` of the old ones, any of which may be the last.
+    fn open(
+        &mut self,
+        rewriter: &mut Rewriter,
+        id: LoopId,
+        variables: &[Variable],
+        inits: &[Value],
+        factor: u64,
+    ) -> Vec<Value> {
+        let (old, enter) = (rewriter.old, self.enter(rewriter, id));
+        rewriter.new.set_span(old[id].span);
+        let new = rewriter.new.open_loop();
+        rewriter
+            .new
+            .set_trips(new, old[id].trips.most().map_or(Trips::Unknown, |most| Trips::AtMost(most.div_ceil(factor))));
+        let carry =
+            |(variable, &init): (&Variable, _)| rewriter.new.carry_within(new, init, old.range(variable.carried));
+        let state = variables.iter().zip(inits).map(carry).collect();
+        // The results are kept apart, so that a counter stays the same for work-items that end at different times.
+        for (variable, &init) in variables.iter().zip(inits) {
+            rewriter.new.carry_within(new, init, old.range(variable.carried));
+        }
+        let run = self.straight(rewriter, id, variables, state, factor);
+        rewriter.new.close_loop(new, enter, run.alive, &[run.state, run.finals].concat()).split_off(variables.len())
     }
 
     /// A loop of `rounds` iterations, each of which is `factor` of the old ones.
@@ -230,12 +291,13 @@ impl Rule for Unroller {
         let inits: Vec<Value> = variables.iter().map(|variable| rewriter.get(variable.init)).collect();
         let finals = match old.trips {
             Trips::Exactly(trips) | Trips::AtMost(trips) if trips == factor => {
-                self.straight(rewriter, id, &variables, inits.clone(), trips)
+                self.straight(rewriter, id, &variables, inits.clone(), trips).finals
             }
             Trips::Exactly(trips) if trips <= i32::MAX as u64 => {
                 let state = self.counted(rewriter, id, &variables, &inits, [trips / factor, factor]);
-                self.straight(rewriter, id, &variables, state, trips % factor)
+                self.straight(rewriter, id, &variables, state, trips % factor).finals
             }
+            Trips::AtMost(_) | Trips::Unknown if factor > 1 => self.open(rewriter, id, &variables, &inits, factor),
             _ => return rewriter.copy_loop(self, id),
         };
         for ((&(_, result), last), init) in slots.iter().zip(finals).zip(inits) {
