@@ -71,19 +71,21 @@ fn translate(
         stream::fixed_loads_to_uniforms(&mut streams, &context);
         place::plan(streams, &vec![None; launch.buffers.len()], &context, literals)
     };
-    let unrolled = attempt(if settled { Unrolling::Eager } else { Unrolling::Aligned });
     let draws = |plan: &Plan| {
         plan.steps.iter().map(|step| if matches!(step, Step::Repeat { .. }) { 16 } else { 1 }).sum::<usize>()
     };
-    let has_loops = streams.iter().any(Stream::has_loops);
-    match unrolled {
-        // Unrolling pays only while it costs no extra passes.
-        Ok(plan) if has_loops && plan.was_cut => {
-            Ok(attempt(Unrolling::Never).into_iter().chain([plan]).min_by_key(draws).unwrap_or_default())
+    // Unrolling pays only while it costs no extra passes.
+    let mut unrollings =
+        [Unrolling::Eager, Unrolling::Aligned, Unrolling::Never].into_iter().skip(usize::from(!settled));
+    let mut best = attempt(unrollings.next().unwrap_or(Unrolling::Never));
+    for unrolling in unrollings.filter(|_| streams.iter().any(Stream::has_loops)) {
+        if best.as_ref().is_ok_and(|plan| !plan.was_cut) {
+            break;
         }
-        Err(refusal) if has_loops => attempt(Unrolling::Never).map_err(|_| refusal),
-        plan => plan,
+        let most = best.as_ref().map_or(usize::MAX, draws);
+        best = attempt(unrolling).ok().filter(|plan| draws(plan) <= most).map_or(best, Ok);
     }
+    best
 }
 
 /// The plan that copies buffer 0, in one layout, to buffer 1 in another. It has no arguments.

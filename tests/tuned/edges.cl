@@ -21,7 +21,7 @@ kernel void shift(int n, global const uint *in, global uint *last, global uint *
     }
 }
 
-// case: n=1000003 | n=1048575
+// case: n=1048575 | n=1000003 | n=400001
 // buffer: uint in[1048576] = random
 // buffer: uint last[1048576] = index
 // buffer: uint older[1048576] = random

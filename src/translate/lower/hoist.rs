@@ -2,19 +2,21 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Binary, Graph, Input, LoopId, Op, Range, Rewriter, Schedule, Type, Value, Variability};
+use crate::ir::{Binary, Graph, Input, Op, Range, Rewriter, Schedule, Type, Value, Variability};
 use crate::plan::Computation;
 use crate::profile::{Dialect, Loops, Profile};
-
-/// Mesa unrolls no loop that has more iterations than this, on the GPUs that have loops.
-const MOST_UNROLLED: u64 = 32;
 
 /// Returns the shader, and the computation of its uniforms.
 pub fn hoist_uniforms(graph: &Graph, mut roots: Vec<Value>, profile: &Profile) -> (Computation, Computation) {
     let mut graph = graph.clone();
     let is_uniform = |graph: &Graph, value| graph.variability(value) == Variability::Uniform;
     let schedule = Schedule::until(&graph, roots.iter().copied(), |value| is_uniform(&graph, value));
-    let bounds = loop_conditions(&graph, &schedule, profile);
+    let may_overflow = profile.instructions.is_some() || profile.dialect == Dialect::Es100 && !profile.slow_inputs;
+    let bounds = if may_overflow && profile.loops == Loops::Any {
+        loop_conditions(&graph, &schedule)
+    } else {
+        Default::default()
+    };
 
     let mut slots: Vec<Value> = vec![];
     let mut known: FxHashMap<Value, Value> = FxHashMap::default();
@@ -70,17 +72,9 @@ fn computes_with_zero(graph: &Graph, value: Value) -> bool {
     is_arithmetic && graph[value].operands().iter().any(|&operand| graph.as_float(operand) == Some(0.0))
 }
 
-/// The comparisons that end those loops which a driver might unroll past its limit on instructions.
-fn loop_conditions(graph: &Graph, schedule: &Schedule, profile: &Profile) -> FxHashSet<Value> {
-    let is_at_risk = |id: LoopId| match profile.instructions {
-        _ if profile.loops != Loops::Any => false,
-        Some(_) => true,
-        None => profile.dialect == Dialect::Es100 && graph[id].trips.most().is_none_or(|most| most <= MOST_UNROLLED),
-    };
-    let again = |value: Value| match graph[value].op {
-        Op::Carried(id, _) if is_at_risk(id) => Some(graph[id].again),
-        _ => None,
-    };
+/// The comparisons that decide whether a loop goes on.
+fn loop_conditions(graph: &Graph, schedule: &Schedule) -> FxHashSet<Value> {
+    let again = |value: Value| if let Op::Carried(id, _) = graph[value].op { Some(graph[id].again) } else { None };
     let conditions = schedule.values(graph).filter_map(again).flat_map(|again| graph.conjuncts(again));
     conditions
         .map(|(condition, _)| condition)
