@@ -118,9 +118,10 @@ fn choose(fragment: &Fragment, most_entries: u64, dialect: Dialect) -> Vec<(Valu
         let saved: u32 = saved.map(|&value| cost::weight(graph, value, dialect)).sum();
         let gain = u64::from(saved.saturating_sub(reading(graph, &costly, dialect)));
         let runs = if graph.scope(key).is_some() { 16 } else { 1 };
-        (gain >= u64::from(LOOKUP / 4) && gain * runs * fragment.region.area() > cost::PASS).then_some((key, costly))
+        (gain >= u64::from(LOOKUP / 4)).then_some((gain * runs, (key, costly)))
     };
-    members.into_iter().filter_map(worthwhile).collect()
+    let (gains, keys): (Vec<u64>, _) = members.into_iter().filter_map(worthwhile).unzip();
+    if gains.iter().sum::<u64>().saturating_mul(fragment.region.area()) > cost::PASS { keys } else { vec![] }
 }
 
 fn source(graph: &Graph, value: Value, sources: &[Source]) -> Source {

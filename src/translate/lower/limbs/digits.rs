@@ -81,8 +81,12 @@ impl Floats<'_> {
         if known.hi >= all.hi as f32 {
             value = self.graph.binary_float(Binary::FMin, value, (all.hi as f32).next_down());
         }
-        let small =
-            Small { value, range: range.read_as(signed, Type::I32), negative_zero: !self.graph.is_positive(value) };
+        let small = Small {
+            value,
+            range: range.read_as(signed, Type::I32),
+            negative_zero: !self.graph.is_positive(value),
+            top_of: None,
+        };
         if self.fits(small.range) { Form::single(small) } else { Form::Whole(small) }
     }
 
@@ -263,7 +267,7 @@ impl Floats<'_> {
                 let negative_zero = digits.iter().any(|digit| digit.negative_zero);
                 let limbs: Vec<Limb> =
                     (0..).zip(digits).map(|(index, small)| Limb { small, shift: index * width }).collect();
-                Small { value: self.rounded(&limbs), range, negative_zero }
+                Small { value: self.rounded(&limbs), range, negative_zero, top_of: None }
             }),
         }
     }

@@ -165,7 +165,7 @@ impl Floats<'_> {
                 _ => self.graph.unary(Unary::FAbs, bit),
             };
             limbs.push(Limb {
-                small: Small { value, range: Interval::new(0, 1), negative_zero: op != Binary::Xor },
+                small: Small { value, range: Interval::new(0, 1), negative_zero: op != Binary::Xor, top_of: None },
                 shift: x.shift,
             });
         }
@@ -208,8 +208,12 @@ impl Floats<'_> {
             && let Some([x, y]) = self.ordered(a, b, signed)
         {
             let value = self.graph.binary(if least { Binary::FMin } else { Binary::FMax }, x, y);
-            let small =
-                Small { value, range, negative_zero: [a, b].iter().any(|number| self.may_be_negative_zero(number)) };
+            let small = Small {
+                value,
+                range,
+                negative_zero: [a, b].iter().any(|number| self.may_be_negative_zero(number)),
+                top_of: None,
+            };
             return if self.fits(range) { Form::single(small) } else { Form::Whole(small) };
         }
         let less = self.compare(if signed { Binary::LtS } else { Binary::LtU }, a, b);

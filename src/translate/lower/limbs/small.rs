@@ -9,11 +9,13 @@ pub struct Small {
     pub range: Interval,
     /// Whether zero may be -0, as `0 * -5` is. That shows only when the integer is converted to a float.
     pub negative_zero: bool,
+    /// The whole float that it is the top of, and how many bits were cut off below.
+    pub top_of: Option<(Value, u32)>,
 }
 
 impl Small {
     pub fn new(value: Value, range: Interval) -> Small {
-        Small { value, range, negative_zero: false }
+        Small { value, range, negative_zero: false, top_of: None }
     }
 }
 
@@ -37,7 +39,7 @@ impl Floats<'_> {
         if range.spread() == 0 {
             self.constant(range.lo)
         } else {
-            Small { value, range, negative_zero: negative_zero && range.contains(0) }
+            Small { negative_zero: negative_zero && range.contains(0), ..Small::new(value, range) }
         }
     }
 
@@ -76,9 +78,11 @@ impl Floats<'_> {
             let reached = self.graph.binary(Binary::FLe, edge.value, a.value);
             self.choose(reached, one, zero)
         } else {
-            let scaled = self.graph.binary_float(Binary::FMul, a.value, 1.0 / unit as f32);
+            // Cuts that all start from one number need not wait for each other, and fit the lanes of one instruction.
+            let (number, below) = a.top_of.filter(|(_, below)| below + width <= self.bits).unwrap_or((a.value, 0));
+            let scaled = self.graph.binary_float(Binary::FMul, number, 1.0 / (unit << below) as f32);
             let whole = self.graph.unary(Unary::Floor, scaled);
-            self.make(whole, range, a.negative_zero)
+            Small { top_of: Some((number, below + width)), ..self.make(whole, range, a.negative_zero) }
         };
         let taken = self.scaled(high, -unit);
         let low = self.plus(a, taken);
