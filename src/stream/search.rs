@@ -7,6 +7,10 @@ use crate::Result;
 
 const RANKS: Template = template!("ranks.cl");
 
+/// A row of at least `FEWEST_REFINED` answers starts from those for every `INTERVAL`th, so that the searches are short.
+const FEWEST_REFINED: usize = 1 << 14;
+const INTERVAL: usize = 16;
+
 /// How many halvings tell apart the answers `0..=most`.
 pub fn steps_for(most: usize) -> usize {
     (usize::BITS - most.leading_zeros()) as usize
@@ -14,10 +18,23 @@ pub fn steps_for(most: usize) -> usize {
 
 /// Takes a flat column of `uint` that is sorted in runs. Element (x, y) of the result is how many in run y are at most x.
 pub fn ranks(sorted: &Column, run: usize, shape: Shape) -> Result<Column> {
+    strided_ranks(sorted, run, shape, 1)
+}
+
+fn strided_ranks(sorted: &Column, run: usize, shape: Shape, stride: usize) -> Result<Column> {
+    let (interval, coarse) = if shape.width >= FEWEST_REFINED {
+        let coarse = Shape { width: shape.width.div_ceil(INTERVAL) + 1, ..shape };
+        (INTERVAL, strided_ranks(sorted, run, coarse, stride * INTERVAL)?)
+    } else {
+        (0, sorted.zeros(shape))
+    };
     Launch::new(sorted.device(), RANKS)
         .input("SORTED", sorted)
+        .input("COARSE", &coarse)
         .size("len", sorted.len())
         .size("run", run)
         .size("steps", steps_for(run.min(sorted.len())))
+        .size("stride", stride)
+        .size("interval", interval)
         .produce(sorted.ty(), shape)
 }
