@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::chains::{self, Link};
 use super::conditions::Tests;
 use super::expression::{Expression, component, type_name, vector_name};
 use super::identifier;
@@ -19,13 +20,15 @@ const MAX_INLINE: usize = 72;
 pub fn print(lowered: &Lowered, profile: &Profile) -> String {
     let Computation { graph, roots, schedule } = &lowered.shader;
     let operations = Operations { graph, profile, special_values: lowered.special_values };
+    let inlinable = inlinable(lowered, operations);
     let mut body = Body {
         lowered,
         graph,
         code: &lowered.code,
         profile,
         operations,
-        inlinable: inlinable(lowered, operations),
+        links: chains::links(lowered, &inlinable),
+        inlinable,
         tests: Tests::find(lowered),
         printed: vec![None; graph.len()],
         counts: FxHashMap::default(),
@@ -81,6 +84,7 @@ struct Body<'a> {
     profile: &'a Profile,
     operations: Operations<'a>,
     inlinable: Vec<bool>,
+    links: Vec<Link>,
     tests: Tests,
     /// How to refer to each value that has been computed or named.
     printed: Vec<Option<Lane>>,
@@ -163,7 +167,14 @@ impl Body<'_> {
             self.line(&format!("{vector}.{components} = {};", printed.text));
             return self.bind(lanes, &Expression::atom(vector), first, 4);
         }
-        let is_short = self.inlinable[id.index()] && visible_length(&printed.text) <= MAX_INLINE;
+        if let Link::After(earlier) = self.links[id.index()] {
+            let variable = self.lane(self.code[earlier].lanes[0]).vector;
+            self.line(&format!("{} = {};", variable.text, printed.text));
+            return self.bind(lanes, &variable, 0, 1);
+        }
+        let is_short = self.inlinable[id.index()]
+            && self.links[id.index()] == Link::None
+            && visible_length(&printed.text) <= MAX_INLINE;
         let is_inline = name.is_none() && (is_short || channel(graph, lanes[0]).is_some());
         let vector =
             if is_inline { printed } else { self.declare(graph.ty(lanes[0]), width, name.as_deref(), &printed) };

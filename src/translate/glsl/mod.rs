@@ -1,6 +1,7 @@
 //! Prints a lowered shader as GLSL ES 1.00 or 3.00.
 
 mod body;
+mod chains;
 mod conditions;
 mod expression;
 mod literals;
