@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::iter::repeat;
 
-use fragcl::stream::Function;
+use fragcl::stream::{Function, Stream};
 
-use super::{assert_holds, for_all};
+use super::{assert_holds, drivers, for_all};
 
 #[test]
 fn filters_keep_the_order() {
@@ -87,4 +87,20 @@ fn in_a_scatter_the_last_item_wins() {
         assert_holds(&stream.scatter(&at, &onto)?, expected);
         Ok(())
     });
+}
+
+/// These have enough results for their searches to start from coarser ones.
+#[test]
+fn long_searches_cross_gaps() {
+    const BINS: usize = 16_387;
+    // Runs of kept items lie between gaps of many lengths, and the histogram sorts two runs.
+    let items: Vec<u32> = (0..140_001u32).map(|at| (at / 3).pow(2) / 1021 % 20_000).collect();
+    let mut counts = vec![0; 20_000];
+    items.iter().for_each(|&item| counts[item as usize] += 1);
+    for device in drivers() {
+        let stream = Stream::upload(&device, &items).unwrap();
+        let kept = stream.filter("x < 900").unwrap().to_vec().unwrap();
+        assert!(kept.iter().eq(items.iter().filter(|&&item| item < 900)));
+        assert_holds(&stream.histogram(BINS).unwrap(), counts[..BINS].iter().copied());
+    }
 }
