@@ -1,4 +1,4 @@
-//! The files in `tests/tuned` get the passes that they are there to test.
+//! The files in `tests/large/tuned` get the passes that they are there to test.
 
 use crate::shaders::translate;
 use crate::support::device;
@@ -18,7 +18,7 @@ fn long_launches_get_frames_tables_and_groups() {
         ("groups", 0, "gles2", 4),
     ];
     for (name, index, profile, passes) in launches {
-        let file = TestFile::load(&format!("tests/tuned/{name}.cl")).unwrap();
+        let file = TestFile::load(&format!("tests/large/tuned/{name}.cl")).unwrap();
         let (template, device) = (&file.templates[index], device::open(&format!("interpreter/{profile}")).unwrap());
         let case = template.instantiate(&template.variants[0]).unwrap();
         let kernel = device.kernel(&device.build(&file.source).unwrap(), &case.launches[0].kernel).unwrap();

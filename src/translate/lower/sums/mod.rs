@@ -103,7 +103,7 @@ fn find(graph: &Graph, roots: &[Value], profile: &Profile) -> BTreeMap<Value, Su
             terms.into_iter().map(|(atom, factor)| (Term::Leaf(Leaf::Integer(atom)), factor)).collect();
         let is_small = largest < 1 << profile.precision.exact_bits();
         (terms.len() >= 3 && is_small)
-            .then(|| (value, Sum { terms, bounds, scale, is_upper: false, rest: Linear { terms: rest, constant } }))
+            .then_some((value, Sum { terms, bounds, scale, is_upper: false, rest: Linear { terms: rest, constant } }))
     };
     linear
         .into_iter()
