@@ -1,6 +1,6 @@
 //! What the executor promises besides right results: reuse, bounded memory, and nothing of one buffer in another.
 
-use fragcl::Device;
+use fragcl::{Arithmetic, Device, Profile, Shader};
 
 use crate::api::{INCREMENT, SAXPY, devices, kernel};
 
@@ -26,7 +26,18 @@ fn translating_gives_the_shaders_that_running_compiles() {
     let shaders = device.translate(&increment, 64, (&mut data,)).unwrap();
     assert_eq!((device.statistics().shader_compiles, device.statistics().gpu_bytes), (0, 0));
     device.run(&increment, 64, (&mut data,)).unwrap();
-    assert_eq!(device.shaders(), shaders);
+    let parts =
+        |shaders: Vec<Shader>| Vec::from_iter(shaders.into_iter().map(|own| (own.vertex, own.fragment, own.cost)));
+    assert_eq!(parts(device.shaders()), parts(shaders));
+}
+
+#[test]
+fn a_translation_says_how_often_each_shader_runs() {
+    let device = Device::reference(Profile::GLES2, Arithmetic::IEEE);
+    let source = "kernel void k(global float *a) { for (int n = 0; n < 1000; n++) a[get_global_id(0)] *= 0.5f; }";
+    let shaders = device.translate(&kernel(source), 64, (&mut device.zeros::<f32>(64).unwrap(),)).unwrap();
+    let runs: Vec<_> = shaders.into_iter().map(|shader| (shader.fragments, shader.iterations)).collect();
+    assert_eq!(runs, [(Some(64), vec![Some(1000)])]);
 }
 
 #[test]
