@@ -17,7 +17,7 @@ function check(what, need) {
     failed = 1
 }
 
-$2 != "ok" { print; failed = 1; next }
+$2 != "ok" { failed = 1; next }
 
 {
     file = substr($1, 1, length($1) - 1)
@@ -28,6 +28,10 @@ $2 != "ok" { print; failed = 1; next }
     check("instructions", instructions)
     check("registers", measured("gprs|temps|TGSI temps") + int((measured("max-temps") + 3) / 4))
     check("constants", measured("consts") + int((measured("immediates") + 3) / 4))
+    if (measured("omod") && profile != "gles2") {
+        printf "%s: %s folded a literal factor, which Mesa can get wrong\n", file, gpu
+        failed = 1
+    }
     shaders++; needed += instructions; bounded += bound("instructions")
 }
 

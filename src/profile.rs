@@ -111,6 +111,9 @@ pub struct Profile {
     pub special_values: bool,
     /// Whether `invariant` keeps the driver from rewriting float arithmetic, as it does in Mesa.
     pub honours_invariant: bool,
+    /// Whether the driver can be shown a literal factor of 2, 4 or 8, or of their reciprocals. Mesa for R300 to R500 folds
+    /// one into the instruction before. That drops an `abs`, and crashes on a register that several instructions write.
+    pub literal_scales: bool,
     /// The longest side of a texture that can be drawn to.
     pub texture_size: u32,
     /// The textures that one shader can read.
@@ -132,7 +135,7 @@ pub struct Profile {
     pub instructions: Option<u32>,
     /// The `vec4` values that can be live at once.
     pub registers: Option<u32>,
-    /// How long a chain of fetches may be in which each one's address needs the one before.
+    /// How many rounds of fetches a shader may have. A fetch comes in a later round than any that its address needs.
     pub dependent_reads: Option<u32>,
     /// The loops that a shader may contain.
     pub loops: Loops,
@@ -159,6 +162,7 @@ impl Profile {
         exact_texels: true,
         special_values: true,
         honours_invariant: true,
+        literal_scales: true,
         texture_size: 2048,
         samplers: 8,
         outputs: 1,
@@ -231,6 +235,7 @@ impl Profile {
                 precision: Precision::Fp24,
                 // With them, not even one operation on halves would fit.
                 special_values: false,
+                literal_scales: false,
                 uniforms: 32,
                 architecture: Architecture::R300,
                 instructions: Some(64),
@@ -248,6 +253,7 @@ impl Profile {
                 ..Profile::named("r300")?
             },
             "r500" => Profile {
+                literal_scales: false,
                 texture_size: 4096,
                 uniforms: 256,
                 architecture: Architecture::R500,
@@ -289,6 +295,7 @@ impl Profile {
             exact_texels: self.exact_texels && device.exact_texels,
             special_values: self.special_values && device.special_values,
             honours_invariant: self.honours_invariant && device.honours_invariant,
+            literal_scales: self.literal_scales && device.literal_scales,
             texture_size: self.texture_size.min(device.texture_size),
             samplers: self.samplers.min(device.samplers),
             outputs: if one_output { 1 } else { self.outputs.min(device.outputs) },

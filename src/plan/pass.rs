@@ -40,7 +40,7 @@ pub struct Cost {
     pub registers: u32,
     /// `vec4` uniforms and literals.
     pub constants: u32,
-    /// The longest chain of fetches in which each one's address needs the one before.
+    /// The rounds in which the fetches are issued.
     pub dependent_reads: u32,
 }
 

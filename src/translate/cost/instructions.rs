@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Binary, Graph, Op, Unary, Value};
+use crate::ir::{Binary, Graph, Input, Op, Unary, Value};
 use crate::plan::Computation;
 use crate::profile::Architecture;
 use crate::translate::Context;
-use crate::translate::pack::{Code, InstructionId, Kind, Reader, Source};
+use crate::translate::pack::{Code, InstructionId, Kind, Read, Reader, Source};
 
 pub fn count(shader: &Computation, code: &Code, context: &Context) -> u32 {
     let (graph, architecture) = (&shader.graph, context.profile.architecture);
@@ -27,8 +27,9 @@ pub fn count(shader: &Computation, code: &Code, context: &Context) -> u32 {
     let is_first_variable = |&id: &InstructionId| matches!(graph[code[id].lanes[0]].op, Op::Carried(own, _) if code.variables(own)[0] == id);
     let loops = code.ids().filter(is_first_variable).count() as u32;
     let gathering = if architecture.is_vector() { gathering_moves(shader, code) } else { 0 };
+    let swizzling = if architecture == Architecture::R300 { swizzling_moves(shader, code) } else { 0 };
     let Calibration { fixed, per_loop, percent } = Calibration::of(architecture);
-    fixed + per_loop * loops + ((code.ids().map(each).sum::<u32>() + gathering) * percent).div_ceil(100)
+    fixed + per_loop * loops + ((code.ids().map(each).sum::<u32>() + gathering + swizzling) * percent).div_ceil(100)
 }
 
 /// What the sum over the instructions leaves out: the ends of a shader and of a loop, and the compiler's own changes.
@@ -143,6 +144,30 @@ fn gathering_moves(shader: &Computation, code: &Code) -> u32 {
         _ => false,
     };
     moves + gathers.values().flatten().filter(|source| !is_redirected(source)).count() as u32
+}
+
+/// The operands whose first three lanes are in an order that R300 cannot read. A fetch has no swizzles at all, and its
+/// varying may have been put in the upper half of a register.
+fn swizzling_moves(shader: &Computation, code: &Code) -> u32 {
+    const ORDERS: [[usize; 3]; 8] = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [3, 2, 1], [0; 3], [1; 3], [2; 3], [3; 3]];
+    let graph = &shader.graph;
+    let component = |&lane: &Value| match (graph[lane].op, code.source(graph, lane)) {
+        (Op::Channel { index, .. }, _) => index.into(),
+        (Op::Input(Input::Uniform(slot, _)), _) => slot as usize % 4,
+        (Op::Input(Input::Varying { axis, .. }), _) => axis.into(),
+        (_, Source::Written(id)) => code[id].lanes.iter().position(|&own| own == lane).unwrap_or(0),
+        _ => 0,
+    };
+    let needs_move = |read: &&Read| {
+        let [source] = code.sources(graph, &read.lanes)[..] else { return false };
+        let order: Vec<usize> = read.lanes.iter().take(3).map(component).collect();
+        if matches!(read.by, Reader::Operand(user, _) if matches!(code[user].kind, Kind::Plain(Op::Fetch { .. }))) {
+            matches!(source, Source::Varying(1..)) || order != [0, 1]
+        } else {
+            !ORDERS.iter().any(|known| known.starts_with(&order))
+        }
+    };
+    code.reads(shader).iter().filter(needs_move).count() as u32
 }
 
 /// Whether it is no instruction, but a flag on the operands that use it.

@@ -10,7 +10,7 @@ use super::Context;
 use super::pack::Code;
 use crate::ir::{Binary, Graph, Item, LoopId, Op, Schedule, Type, Unary, Value, Variability};
 use crate::plan::{Computation, Cost};
-use crate::profile::{Dialect, Profile};
+use crate::profile::{Architecture, Dialect, Profile};
 
 pub fn weight(graph: &Graph, value: Value, dialect: Dialect) -> u32 {
     let node = graph[value];
@@ -97,7 +97,7 @@ pub fn measure(shader: &Computation, code: &Code, uniforms: usize, context: &Con
         fetches: fetches.all,
         registers: registers::temporaries(shader, code, fetches, architecture),
         constants: uniforms.div_ceil(4) as u32 + registers::literals(shader, code, architecture),
-        dependent_reads: fetches.in_a_chain,
+        dependent_reads: fetches.rounds(architecture),
     }
 }
 
@@ -124,5 +124,10 @@ impl Fetches {
         }
         let at_once = counts.iter().copied().max().unwrap_or(0);
         Fetches { all: counts.iter().sum(), at_once, in_a_chain: counts.len() as u32 }
+    }
+
+    /// Mesa for R300 ends a round when it can go no further without one, and also as soon as eight fetches are ready.
+    fn rounds(self, architecture: Architecture) -> u32 {
+        self.in_a_chain + if architecture == Architecture::R300 { (self.all - self.in_a_chain) / 8 } else { 0 }
     }
 }

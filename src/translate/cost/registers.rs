@@ -27,7 +27,7 @@ pub fn temporaries(shader: &Computation, code: &Code, fetches: Fetches, architec
         Architecture::VideoCore => floats.div_ceil(3) + 3,
         Architecture::Vec4 | Architecture::Utgard => vectors * 5 / 4 + 5,
         Architecture::Nv40 => vectors * 3 / 2 + 7,
-        Architecture::R300 => vectors + fetches.all + 4,
+        Architecture::R300 => vectors + fetches.all + 6,
         Architecture::R500 => vectors + fetches.at_once + 12,
     }
 }
@@ -86,12 +86,14 @@ impl Walk<'_> {
         }
     }
 
+    /// In the order of the values, because Mesa computes an operand whole before it starts on the next.
     fn sunk_among(&self, values: &[Value]) -> Vec<InstructionId> {
-        let is_sunk = |source| match source {
-            Source::Written(id) if self.sunk[id.index()] => Some(id),
+        let mut seen = FxHashSet::default();
+        let is_sunk = |&value: &Value| match self.code.source(self.graph, value) {
+            Source::Written(id) if self.sunk[id.index()] && seen.insert(id) => Some(id),
             _ => None,
         };
-        self.code.sources(self.graph, values).into_iter().filter_map(is_sunk).collect()
+        values.iter().filter_map(is_sunk).collect()
     }
 
     /// Passes some instructions, each with all that has sunk to it.
@@ -146,6 +148,6 @@ pub fn literals(shader: &Computation, code: &Code, architecture: Architecture) -
             None => registers.push(literals),
         }
     }
-    // Drivers make some literals of their own, and pack less well.
-    registers.len() as u32 * 5 / 4 + 4
+    // Drivers make some literals of their own, and pack less well. R300's copies those that it cannot swizzle.
+    registers.len() as u32 * 5 / 4 + if architecture == Architecture::R300 { 6 } else { 4 }
 }

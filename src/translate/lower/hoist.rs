@@ -40,7 +40,11 @@ pub fn hoist_uniforms(graph: &Graph, mut roots: Vec<Value>, profile: &Profile) -
             Some(uniform(rewriter, old, Range::full(Type::F32)))
         }
         // A driver that saw a loop's bound might unroll it past the limit on instructions.
-        Op::Binary(_) if bounds.contains(&old) || computes_with_zero(&graph, old) => {
+        Op::Binary(_)
+            if bounds.contains(&old)
+                || computes_with_zero(&graph, old)
+                || !profile.literal_scales && is_scaling(&graph, old) =>
+        {
             let hide = |used| {
                 if graph.as_const(used).is_some() {
                     uniform(rewriter, used, Range::full(graph.ty(used)))
@@ -70,6 +74,13 @@ fn computes_with_zero(graph: &Graph, value: Value) -> bool {
     let is_arithmetic =
         matches!(graph[value].op, Op::Binary(Binary::FAdd | Binary::FSub | Binary::FMul | Binary::FDiv));
     is_arithmetic && graph[value].operands().iter().any(|&operand| graph.as_float(operand) == Some(0.0))
+}
+
+/// Whether it multiplies or divides by a literal that ATI's GPUs have as a modifier of results.
+fn is_scaling(graph: &Graph, value: Value) -> bool {
+    let is_scale = |factor: f32| [0.125, 0.25, 0.5, 2.0, 4.0, 8.0].contains(&factor.abs());
+    matches!(graph[value].op, Op::Binary(Binary::FMul | Binary::FDiv))
+        && graph[value].operands().iter().any(|&operand| graph.as_float(operand).is_some_and(is_scale))
 }
 
 /// The comparisons that decide whether a loop goes on.
