@@ -5,7 +5,7 @@ use std::fmt;
 use super::column::Column;
 use super::element::Type;
 use super::function::Call;
-use super::search::ranks;
+use super::search::{ranks, searching};
 use super::{Element, Function, Item, Stream, Value};
 use crate::Result;
 
@@ -19,7 +19,12 @@ impl<T: Item> Stream<T> {
     /// Keeps the items for which a function that returns `bool` is true.
     #[track_caller]
     pub fn filter(&self, predicate: impl Into<Function>) -> Result<Selection<T>> {
-        let (items, predicate) = (self.flatten()?, Call::new(predicate.into(), "bool")?);
+        let predicate = Call::new(predicate.into(), "bool")?;
+        searching("filter", || self.select(predicate))
+    }
+
+    fn select(&self, predicate: Call) -> Result<Selection<T>> {
+        let items = self.flatten()?;
         let kept = Stream::<u32>::of([Column::call(&items.columns, predicate, Type::of::<u32>())?]);
         let counts = kept.inclusive_scan("x + y")?;
         let sources = Stream::of([ranks(counts.column(), items.len(), items.column().shape())?]);

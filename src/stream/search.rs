@@ -3,7 +3,8 @@
 use super::column::Column;
 use super::launch::{Launch, Template, template};
 use super::shape::Shape;
-use crate::Result;
+use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
+use crate::{Error, Report, Result};
 
 const RANKS: Template = template!("ranks.cl");
 
@@ -37,4 +38,18 @@ fn strided_ranks(sorted: &Column, run: usize, shape: Shape, stride: usize) -> Re
         .size("stride", stride)
         .size("interval", interval)
         .produce(sorted.ty(), shape)
+}
+
+/// Runs an operator that searches. Where the GPU refuses generated code, the error names the operator instead.
+pub fn searching<T>(operator: &str, run: impl FnOnce() -> Result<T>) -> Result<T> {
+    let is_generated = |report: &&Report| report.location.as_ref().is_none_or(|at| at.file.starts_with("<stream>"));
+    run().map_err(|error| {
+        let Error::Compile(log) = &error else { return error };
+        let Some(report) = log.iter().filter(is_generated).find(|report| report.message.contains("this GPU")) else {
+            return error;
+        };
+        let refusal = Diagnostic::error(Span::default(), format!("`{operator}` is refused: {}", report.message))
+            .help("it searches the whole stream, so a shorter stream may do");
+        Diagnostics::new(&Sources::default(), [&refusal]).into()
+    })
 }

@@ -8,7 +8,7 @@ use super::column::Column;
 use super::element::Type;
 use super::function::Call;
 use super::launch::{Launch, Template, template};
-use super::search::steps_for;
+use super::search::{searching, steps_for};
 use super::shape::Shape;
 use super::{Element, Function, Item, Number, Stream};
 use crate::Result;
@@ -79,7 +79,7 @@ impl<T: Element> Stream<T> {
     #[track_caller]
     pub fn sort_by(&self, less: impl Into<Function>) -> Result<Self> {
         let less = less.into();
-        Ok(Stream::of([Sorted::new(&self.column().flat()?, less, self.len(), false)?.keys]))
+        searching("sort", || Ok(Stream::of([Sorted::new(&self.column().flat()?, less, self.len(), false)?.keys])))
     }
 }
 
@@ -91,7 +91,9 @@ impl<T: Number> Stream<T> {
 
     /// The positions of the items, in the order in which [`Stream::sort`] puts them.
     pub fn argsort(&self) -> Result<Stream<u32>> {
-        Ok(Stream::of(Sorted::new(&self.column().flat()?, T::LESS.into(), self.len(), true)?.order))
+        searching("argsort", || {
+            Ok(Stream::of(Sorted::new(&self.column().flat()?, T::LESS.into(), self.len(), true)?.order))
+        })
     }
 }
 
@@ -99,6 +101,7 @@ impl<T: Item> Stream<T> {
     /// The items in the ascending order of their keys. Those with equal keys keep their order.
     pub fn sort_by_key<K: Number>(&self, keys: &Stream<K>) -> Result<Self> {
         self.column().shape().must_equal(keys.column().shape(), "sort_by_key")?;
-        self.gather(&keys.argsort()?)?.evaluate()
+        let order = keys.argsort()?;
+        searching("sort_by_key", || self.gather(&order)?.evaluate())
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::iter::repeat;
 
 use fragcl::stream::{Function, Stream};
+use fragcl::{Arithmetic, Device, Profile};
 
 use super::{assert_holds, drivers, for_all};
 
@@ -102,5 +103,19 @@ fn long_searches_cross_gaps() {
         let kept = stream.filter("x < 900").unwrap().to_vec().unwrap();
         assert!(kept.iter().eq(items.iter().filter(|&&item| item < 900)));
         assert_holds(&stream.histogram(BINS).unwrap(), counts[..BINS].iter().copied());
+    }
+}
+
+#[test]
+fn a_search_that_is_beyond_the_gpu_is_refused_by_name() {
+    let device = Device::reference(Profile { instructions: Some(4), ..Profile::GLES2 }, Arithmetic::IEEE);
+    let items = Stream::upload(&device, &[1u32; 100]).unwrap();
+    for (operator, message) in [
+        ("filter", super::message(items.filter("x > 0"))),
+        ("sort", super::message(items.sort())),
+        ("histogram", super::message(items.histogram(100))),
+    ] {
+        assert!(message.contains(&format!("`{operator}` is refused: this kernel does not fit")), "{message}");
+        assert!(!message.contains("<stream>"), "{message}");
     }
 }
