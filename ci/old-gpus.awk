@@ -17,7 +17,7 @@ function check(what, need) {
     failed = 1
 }
 
-$2 != "ok" { failed = 1; next }
+$2 != "ok" { print; failed = 1; next }
 
 {
     file = substr($1, 1, length($1) - 1)

@@ -224,7 +224,9 @@ impl Profile {
                 samplers: 16,
                 uniforms: 256,
                 architecture: Architecture::Utgard,
-                instructions: Some(4096),
+                // It can spill, but Mesa allocates all registers anew after each spill, and takes minutes beyond these.
+                instructions: Some(1024),
+                registers: Some(96),
                 work_per_draw: Some(25_000_000),
                 ..base
             },
