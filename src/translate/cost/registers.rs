@@ -27,7 +27,7 @@ pub fn temporaries(shader: &Computation, code: &Code, fetches: Fetches, architec
         Architecture::VideoCore => floats.div_ceil(3) + 3,
         Architecture::Vec4 | Architecture::Utgard => vectors * 5 / 4 + 5,
         Architecture::Nv40 => vectors * 3 / 2 + 7,
-        Architecture::R300 => vectors + fetches.all + 6,
+        Architecture::R300 => vectors + fetches.all * 3 / 2 + 6,
         Architecture::R500 => vectors + fetches.at_once + 12,
     }
 }

@@ -2,13 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Binary, Graph, Input, Op, Range, Rewriter, Schedule, Type, Value, Variability};
+use crate::ir::{Binary, Graph, Input, Op, Range, Rewriter, Schedule, Type, Unary, Value, Variability};
 use crate::plan::Computation;
 use crate::profile::{Dialect, Loops, Profile};
 
 /// Returns the shader, and the computation of its uniforms.
 pub fn hoist_uniforms(graph: &Graph, mut roots: Vec<Value>, profile: &Profile) -> (Computation, Computation) {
     let mut graph = graph.clone();
+    let two = graph.float(2.0);
     let is_uniform = |graph: &Graph, value| graph.variability(value) == Variability::Uniform;
     let schedule = Schedule::until(&graph, roots.iter().copied(), |value| is_uniform(&graph, value));
     let may_overflow = profile.instructions.is_some() || profile.dialect == Dialect::Es100 && !profile.slow_inputs;
@@ -38,6 +39,11 @@ pub fn hoist_uniforms(graph: &Graph, mut roots: Vec<Value>, profile: &Profile) -
         // GLSL has no literal for an infinity or NaN, and drivers fold them wrongly, as they do -0.
         Op::Const(Type::F32, bits) if !f32::from_bits(bits as u32).is_finite() || bits == 1 << 31 => {
             Some(uniform(rewriter, old, Range::full(Type::F32)))
+        }
+        // Mesa would make it a product with a literal 2.
+        _ if !profile.literal_scales && is_doubling(&graph, old) => {
+            let (once, two) = (rewriter.get(graph[old].args[0]), uniform(rewriter, two, Range::full(Type::F32)));
+            Some(rewriter.new.binary(Binary::FMul, once, two))
         }
         // A driver that saw a loop's bound might unroll it past the limit on instructions.
         Op::Binary(_)
@@ -81,6 +87,16 @@ fn is_scaling(graph: &Graph, value: Value) -> bool {
     let is_scale = |factor: f32| [0.125, 0.25, 0.5, 2.0, 4.0, 8.0].contains(&factor.abs());
     matches!(graph[value].op, Op::Binary(Binary::FMul | Binary::FDiv))
         && graph[value].operands().iter().any(|&operand| graph.as_float(operand).is_some_and(is_scale))
+}
+
+/// Whether it is twice its first operand.
+fn is_doubling(graph: &Graph, value: Value) -> bool {
+    let ([a, b, ..], negated) = (graph[value].args, |value| graph.as_unary(value, Unary::FNeg));
+    match graph[value].op {
+        Op::Binary(Binary::FAdd) => a == b,
+        Op::Binary(Binary::FSub) => negated(a) == Some(b) || negated(b) == Some(a),
+        _ => false,
+    }
 }
 
 /// The comparisons that decide whether a loop goes on.
