@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, thread};
 
-use fragcl::{Device, Precision};
+use fragcl::Device;
 
 use crate::answers::Answers;
 use crate::glslang;
@@ -117,10 +117,20 @@ fn check_on_fragcl(target: &str, file: &TestFile, answers: &mut Answers) -> Resu
     Ok(failures)
 }
 
-/// A GPU with narrow floats may say that a launch is beyond it, except in the files that were written for such GPUs.
+/// A GPU with narrow floats may refuse what docs/devices.md says it does, except in the files written for such GPUs.
 fn excused(device: &Device, file: &TestFile, outcome: Result<()>) -> Result<()> {
-    let may_refuse = device.profile().precision != Precision::Fp32 && !file.source.name.contains("/narrow/");
-    outcome.or_else(|error| if may_refuse && error.to_string().contains("this GPU") { Ok(()) } else { Err(error) })
+    const FLOAT: &str = "this GPU cannot compute with `float`";
+    let reasons: &[&str] = match device.profile().name {
+        _ if file.source.name.contains("/narrow/") => &[],
+        "mali400" => {
+            &[FLOAT, "this GPU cannot address buffers this large", "this GPU cannot divide integers this large"]
+        }
+        "r300" => &[FLOAT, "instructions, and the limit is 64"],
+        "r400" => &[FLOAT],
+        _ => &[],
+    };
+    outcome
+        .or_else(|error| if reasons.iter().any(|part| error.to_string().contains(part)) { Ok(()) } else { Err(error) })
 }
 
 fn save_shaders(profile: &str, file: &TestFile) -> Result<Vec<Failure>> {
