@@ -35,7 +35,8 @@ pub fn print(lowered: &Lowered, profile: &Profile) -> String {
         text: String::new(),
         depth: 1,
     };
-    schedule.values(graph).for_each(|value| body.name_uniform(value));
+    let uses = schedule.use_counts(graph, roots);
+    schedule.values(graph).for_each(|value| body.name_uniform(value, uses[value.index()]));
     body.block(None);
     let target = |index: usize| match profile.dialect {
         Dialect::Es100 if roots.len() == 4 => "gl_FragColor".into(),
@@ -132,9 +133,13 @@ impl Body<'_> {
         lanes.iter().find_map(|&lane| self.graph.name(lane)).map(|name| name.to_string())
     }
 
-    fn name_uniform(&mut self, value: Value) {
-        if let (Op::Input(Input::Uniform(_, ty)), Some(name)) = (self.graph[value].op, self.graph.name(value)) {
-            let variable = self.declare(ty, 1, Some(name), &self.lane(value).scalar());
+    /// One without a name of the user's gets a variable if it has to be converted at several places.
+    fn name_uniform(&mut self, value: Value, uses: u32) {
+        let name = self.graph.name(value);
+        if let Op::Input(Input::Uniform(_, ty)) = self.graph[value].op
+            && (name.is_some() || uses > 1 && self.profile.dialect == Dialect::Es300)
+        {
+            let variable = self.declare(ty, 1, Some(name.map_or("given", |name| name)), &self.lane(value).scalar());
             self.bind(&[value], &variable, 0, 1);
         }
     }

@@ -52,7 +52,7 @@ pub fn unroll(stream: &Stream, unrolling: Unrolling, profile: &Profile) -> Optio
             profile,
             unrolling,
             budget: budget / u64::from(lanes),
-            repeats_open: is_long && profile.shared_loop_cap.is_some() && profile.instructions.is_none(),
+            repeats_open: is_long && profile.loops == Loops::Any && profile.instructions.is_none(),
             indices,
         };
         chooser.choose_within(None, &mut rule.factors);
