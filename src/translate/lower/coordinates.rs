@@ -5,7 +5,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Graph, Input, Interval, Linear, LoopId, Node, Op, Range, Rewriter, Rule, Unary, Value};
-use crate::ir::{FloatRange, Schedule};
+use crate::ir::{ChannelKind, FloatRange, Schedule};
 use crate::plan::{Rect, Sampled};
 use crate::profile::{Precision, Profile};
 use crate::translate::Context;
@@ -118,9 +118,8 @@ impl Coordinates<'_> {
         self.reserve_position();
         let serves = |known: &[Line; 2]| (0..2).all(|axis| lines[axis].is_none_or(|line| line == known[axis]));
         let found = self.varyings.iter().skip(1).position(serves).map(|index| index + 1);
-        if found.is_none()
-            && self.varyings.len() < if self.profile.slow_inputs { 2 } else { self.profile.varyings as usize }
-        {
+        let most = if self.profile.slow_inputs { 2 } else { self.profile.varyings };
+        if found.is_none() && self.varyings.len() < most as usize {
             self.varyings.push(lines.map(|line| line.unwrap_or(Line::position(0))));
             return Some(self.varyings.len() as u32 - 1);
         }
@@ -139,7 +138,7 @@ impl Coordinates<'_> {
         let is_constant = lines.iter().flatten().all(|(_, line)| line.factor == 0);
         let shared =
             (is_straight && !is_constant).then(|| self.varying(lines.map(|line| line.map(|(_, line)| line)))).flatten();
-        let coordinates = [0, 1].map(|axis| match (shared, lines[axis]) {
+        let mut coordinates = [0, 1].map(|axis| match (shared, lines[axis]) {
             (Some(index), _) => rewriter.new.input(Input::Varying { index, axis: axis as u8 }),
             (None, Some((source, line))) => {
                 self.check_precision(rewriter, old, sampled.size[axis]);
@@ -153,9 +152,13 @@ impl Coordinates<'_> {
                 } else {
                     self.modest(rewriter, old, axis, texel)
                 };
-                computed(&mut rewriter.new, texel, sampled.size[axis])
+                computed(&mut rewriter.new, texel, sampled.size[axis], self.profile.precision)
             }
         });
+        // Any coordinate finds the only row, and one that is already in a register needs no move.
+        if shared.is_none() && sampled.size[1] == 1 && self.profile.architecture.is_vector() {
+            coordinates[1] = coordinates[0];
+        }
         rewriter.new.add(Node::new(Op::Fetch { surface: sampler as u32 }, &coordinates))
     }
 
@@ -275,13 +278,19 @@ fn line(graph: &Graph, texel: Value, size: u32, own_axis: u8) -> Option<(u8, Lin
 }
 
 /// The coordinate of a texel's centre.
-fn computed(graph: &mut Graph, texel: Value, size: u32) -> Value {
+fn computed(graph: &mut Graph, texel: Value, size: u32, precision: Precision) -> Value {
     let is_small = |graph: &Graph, number| graph.signed(number).magnitude() <= (4 * size).max(256).into();
     let (number, offset) = match graph.as_binary_const(texel, Binary::Add) {
         Some((number, offset)) if is_small(graph, number) && size.is_power_of_two() => (number, offset),
         _ => (texel, 0),
     };
-    let number = graph.unary(Unary::IntToFloat, number);
-    let scaled = graph.binary_float(Binary::FMul, number, 1.0 / size as f32);
+    let (number, unit) = match graph[number] {
+        // The sampler does the rounding that would make a fraction a byte.
+        Node { op: Op::Channel { index, kind: ChannelKind::Byte }, args } if precision == Precision::Fp32 => {
+            (graph.add(Node::new(Op::Channel { index, kind: ChannelKind::Normalised }, &args[..1])), 255.0)
+        }
+        _ => (graph.unary(Unary::IntToFloat, number), 1.0),
+    };
+    let scaled = graph.binary_float(Binary::FMul, number, unit / size as f32);
     graph.binary_float(Binary::FAdd, scaled, (offset as f32 + 0.5) / size as f32)
 }

@@ -12,7 +12,7 @@ use super::{Fragment, Splitter};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Graph, Interval, Op, Schedule, Type, Value, Variability};
 use crate::plan::{Rect, Step};
-use crate::profile::{Dialect, Precision};
+use crate::profile::Dialect;
 use crate::translate::cost;
 
 /// Enough for a camera's 12 bits, or the sum of 16 bytes.
@@ -41,11 +41,8 @@ impl Splitter<'_> {
     /// Draws the tables that pay, and makes the fragment read them.
     pub fn tabulate(&mut self, fragment: &mut Fragment, steps: &mut Vec<Step>) -> Result<(), Diagnostic> {
         let profile = self.context.profile;
-        // Narrower floats cannot address every entry.
-        if profile.precision != Precision::Fp32 {
-            return Ok(());
-        }
-        let most_entries = (fragment.region.area() / REUSE).min(MOST_ENTRIES.min(profile.texture_size).into());
+        let addressable = MOST_ENTRIES.min(profile.texture_size).min(1 << (profile.precision.exact_bits() - 3));
+        let most_entries = (fragment.region.area() / REUSE).min(addressable.into());
         let mut free_samplers = (profile.samplers as usize).saturating_sub(fragment.sampled().len());
         let (mut shared, mut tables) = (Graph::default(), Vec::<(Table, Spill)>::new());
         let mut lookups = FxHashMap::default();

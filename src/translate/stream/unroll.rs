@@ -52,7 +52,9 @@ pub fn unroll(stream: &Stream, unrolling: Unrolling, profile: &Profile) -> Optio
             profile,
             unrolling,
             budget: budget / u64::from(lanes),
-            repeats_open: is_long && profile.loops == Loops::Any && profile.instructions.is_none(),
+            repeats_open: is_long
+                && profile.loops == Loops::Any
+                && profile.instructions.is_none_or(|limit| u64::from(limit) > BUDGET),
             indices,
         };
         chooser.choose_within(None, &mut rule.factors);
@@ -116,7 +118,7 @@ impl Chooser<'_> {
                 };
                 Some(1 << wanted.ilog2()).filter(|&factor| factor <= 2 * affordable && factor <= trips).unwrap_or(1)
             }
-            // A software renderer masks every variable at each turn of a loop, which takes as long as a short body.
+            // Going round a loop takes as long as a short body, most of all where each variable must be masked.
             Trips::AtMost(OPEN_FACTOR_TRIPS..) | Trips::Unknown
                 if eager && self.repeats_open && self.is_short(id, body) =>
             {
