@@ -5,7 +5,7 @@ use super::{bands, edges, groups, jam};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Interval;
 use crate::plan::{Rect, Step, Surface};
-use crate::profile::Profile;
+use crate::profile::{Dialect, Profile};
 use crate::translate::split::{Fragment, Splitter};
 use crate::translate::stream::Stream;
 use crate::translate::{Context, cost};
@@ -91,72 +91,93 @@ impl Drawing {
 
     /// The steps that draw it, and the steps that bring home what those drew into temporaries.
     ///
-    /// Every pass sees the buffers as they were when the launch began, so the second kind wait until the end, and a
-    /// target gives way to a temporary if it is among what each of the launch's drawings has `sampled`.
+    /// Every pass sees the buffers as they were when the launch began. So the second kind wait until the end, and a
+    /// target gives way to a temporary if it is in `sampled`, which lists each surface once for each drawing that reads it.
     pub fn steps(
         mut self,
         sampled: &[Surface],
         splitter: &mut Splitter,
-        context: &Context,
+        dialect: Dialect,
     ) -> Result<[Vec<Step>; 2], Diagnostic> {
-        let (own_reads, targets) = (self.sampled(), self.fragment.targets.clone());
+        let mut detours = vec![];
         let is_direct = matches!(self.manner, Manner::Plain | Manner::Interior(_));
-        for target in self.fragment.targets.iter_mut().filter(|target| !is_direct || sampled.contains(target)) {
-            *target = splitter.fresh_temporary(self.fragment.size);
-        }
-        let (first, temporaries) = (self.fragment.region, self.fragment.targets.clone());
-        let moved = targets
-            .iter()
-            .copied()
-            .zip(temporaries.iter().copied())
-            .enumerate()
-            .filter(|(_, (own, fresh))| own != fresh);
-        let copy = |(to, from), region, down| Step::Copy { from, to, region, down };
-        let home =
-            |(own, fresh)| if first == self.whole { Step::Swap(own, fresh) } else { copy((own, fresh), first, 0) };
-
-        let (mut fragments, mut commits) = (vec![self.fragment], vec![]);
-        match self.manner {
-            Manner::Plain => commits.extend(moved.map(|(_, pair)| home(pair))),
-            Manner::Interior(mut interior) => {
-                let frame = edges::frame(first, interior.region);
-                for (index, pair @ (own, fresh)) in moved {
-                    let is_only_reader =
-                        own_reads.contains(&own) && sampled.iter().filter(|&&read| read == own).count() == 1;
-                    if is_only_reader && !interior.sampled().contains(&own) {
-                        commits.extend(frame.map(|side| copy(pair, side, 0)));
-                    } else {
-                        interior.targets[index] = fresh;
-                        commits.push(home(pair));
-                    }
-                }
-                // The sides keep the whole region's graph, to share a shader. They may read what the interior draws over.
-                fragments = frame.map(|region| Fragment { region, ..fragments[0].clone() }).into();
-                fragments.push(*interior);
+        for (index, target) in self.fragment.targets.iter_mut().enumerate() {
+            if !is_direct || sampled.contains(target) {
+                let temporary = splitter.fresh_temporary(self.fragment.size);
+                detours.push(Detour { index, own: std::mem::replace(target, temporary), temporary });
             }
-            Manner::Bands => commits.extend(moved.map(|(index, pair)| {
-                let outputs = targets.len() / self.region.height.div_ceil(first.height) as usize;
-                let down = (index / outputs) as u32 * first.height;
-                copy(pair, Rect { height: first.height.min(self.region.height - down), ..first }, down)
-            })),
+        }
+        let commits = match self.manner {
+            Manner::Plain => detours.iter().map(|detour| detour.finish(self.region, self.whole)).collect(),
+            Manner::Interior(_) => detours.iter().flat_map(|detour| self.commit_framed(detour, sampled)).collect(),
+            Manner::Bands => detours.iter().map(|detour| self.commit_band(detour)).collect(),
             Manner::Groups(texels) => {
-                for (own, fresh) in targets.iter().step_by(texels as usize).zip(temporaries.chunks(texels as usize)) {
-                    let size = [self.whole.width, self.whole.height];
-                    commits.extend(splitter.steps(groups::interleave(
-                        fresh,
-                        *own,
-                        self.region,
-                        size,
-                        context.profile.dialect,
-                    ))?);
-                }
+                let groups = detours.chunks(texels as usize).map(|group| self.commit_group(group, splitter, dialect));
+                groups.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect()
             }
-        }
+        };
         let mut steps = vec![];
-        for mut fragment in fragments {
+        for mut fragment in self.into_fragments() {
             splitter.tabulate(&mut fragment, &mut steps)?;
             steps.extend(splitter.steps(fragment)?);
         }
         Ok([steps, commits])
+    }
+
+    /// If nothing but the frame reads the target, the interior is drawn straight into it. Otherwise it takes the detour too.
+    fn commit_framed(&mut self, detour: &Detour, sampled: &[Surface]) -> Vec<Step> {
+        let readers = sampled.iter().filter(|&&surface| surface == detour.own).count();
+        let is_only_reader = readers == 1 && self.sampled().contains(&detour.own);
+        if let Manner::Interior(interior) = &mut self.manner {
+            if is_only_reader && !interior.sampled().contains(&detour.own) {
+                return edges::frame(self.region, interior.region).map(|side| detour.copy(side, 0)).into();
+            }
+            interior.targets[detour.index] = detour.temporary;
+        }
+        vec![detour.finish(self.region, self.whole)]
+    }
+
+    fn commit_band(&self, detour: &Detour) -> Step {
+        let first = self.fragment.region;
+        let outputs = self.fragment.targets.len() / self.region.height.div_ceil(first.height) as usize;
+        let down = (detour.index / outputs) as u32 * first.height;
+        detour.copy(Rect { height: first.height.min(self.region.height - down), ..first }, down)
+    }
+
+    fn commit_group(
+        &self,
+        group: &[Detour],
+        splitter: &mut Splitter,
+        dialect: Dialect,
+    ) -> Result<Vec<Step>, Diagnostic> {
+        let temporaries: Vec<Surface> = group.iter().map(|detour| detour.temporary).collect();
+        let size = [self.whole.width, self.whole.height];
+        splitter.steps(groups::interleave(&temporaries, group[0].own, self.region, size, dialect))
+    }
+
+    /// A frame comes first, since it may read what the interior draws over.
+    fn into_fragments(self) -> Vec<Fragment> {
+        let Manner::Interior(interior) = self.manner else { return vec![self.fragment] };
+        // The sides keep the whole region's graph, so that they share a shader.
+        let sides =
+            edges::frame(self.region, interior.region).map(|region| Fragment { region, ..self.fragment.clone() });
+        sides.into_iter().chain([*interior]).collect()
+    }
+}
+
+/// One of a fragment's targets, and the temporary that is drawn in its place.
+struct Detour {
+    index: usize,
+    own: Surface,
+    temporary: Surface,
+}
+
+impl Detour {
+    fn copy(&self, region: Rect, down: u32) -> Step {
+        Step::Copy { from: self.temporary, to: self.own, region, down }
+    }
+
+    fn finish(&self, region: Rect, whole: Rect) -> Step {
+        if region == whole { Step::Swap(self.own, self.temporary) } else { self.copy(region, 0) }
     }
 }

@@ -33,7 +33,7 @@ pub fn plan(
     let mut splitter = Splitter::new(context, literals);
     let (mut steps, mut commits) = (vec![], vec![]);
     for drawing in drawings {
-        let [now, later] = drawing.steps(&sampled, &mut splitter, context)?;
+        let [now, later] = drawing.steps(&sampled, &mut splitter, context.profile.dialect)?;
         steps.extend(now);
         commits.extend(later);
     }
