@@ -2,8 +2,8 @@
 //!
 //! # What a shader expects
 //!
-//! - One attribute, `corner`: a `vec2` that is (0, 0) at the first corner of the pass's region and (1, 1) at the
-//!   opposite one. The viewport is the region. One triangle (0, 0), (2, 0), (0, 2) covers it.
+//! - One attribute, `corner`: a `vec2` that is (0, 0) at the first corner of the viewport and (1, 1) at the opposite
+//!   one. A shader uses it only through its mappings, which are for a viewport that is the pass's region.
 //! - In the vertex shader, `uniform vec4 mapping[]`, from [`Pass::mappings`], unless that is empty.
 //! - In the fragment shader, `uniform vec4 u[]` (`uvec4` in GLSL ES 3.00), from [`Pass::uniforms`], unless that is
 //!   empty. Where uniforms are slow, the array may instead be the vertex shader's, by the name `relayed`.

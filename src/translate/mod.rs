@@ -66,8 +66,10 @@ fn translate(
     let streams = stream::streams(checked, assumptions, &context)?;
 
     let mut attempt = |unrolling| {
-        let mut streams: Vec<_> =
-            streams.iter().map(|stream| stream.prepared(unrolling, &context)).collect::<Result<_, _>>()?;
+        let mut streams: Vec<_> = streams
+            .iter()
+            .map(|stream| stream.prepared(unrolling, streams.len() == 1, &context))
+            .collect::<Result<_, _>>()?;
         stream::fixed_loads_to_uniforms(&mut streams, &context);
         place::plan(streams, &vec![None; launch.buffers.len()], &context, literals)
     };

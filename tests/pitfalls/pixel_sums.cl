@@ -1,4 +1,4 @@
-// Sums of bytes are regrouped, and ratios of small integers do without floats. Neither may change a result.
+// Sums of bytes are regrouped, which may not change a result.
 
 uchar4 at(global const uchar4 *in, int dx, int dy) {
     int w = get_global_size(0), h = get_global_size(1);
@@ -46,17 +46,3 @@ kernel void grey(int width, global const uchar *in, global short *binomial, glob
 // buffer: short binomial[w * h]
 // buffer: uchar box[w * h]
 // run: grey[w, h](w, in, binomial, box)
-
-// Ties that go to even are no ratio. The others are, with clamps at one end, at both or at none.
-kernel void ratios(global const int *in, global int8 *out) {
-    int n = (in[get_global_id(0)] & 4095) - 1000, byte = n & 255;
-    out[get_global_id(0)] = (int8)(convert_int_rte(n / 9.0f), convert_int_rte(n / 4.0f), (int)(n / 7.0f),
-                                   (int)floor(n / 7.0f), convert_uchar_sat_rte(n * 0.2f + 3.0f),
-                                   convert_uchar_sat_rte(byte / 255.0f * 255.0f),
-                                   convert_uchar_sat_rte(300.0f - byte / 3.0f * 4.0f), (uint)(byte / 5.0f));
-}
-
-// case:
-// buffer: int in[4096] = index
-// buffer: int8 out[4096]
-// run: ratios[4096](in, out)

@@ -2,9 +2,16 @@
 
 use crate::corpus::check_files;
 use crate::runner::{run_cases, targets};
+use crate::support::file::TestFile;
 
 #[test]
 fn launches_give_the_right_results() {
     let targets = targets("native,gles2");
     check_files(|file| Ok(if file.templates.is_empty() { Vec::new() } else { run_cases(file, &targets) }));
+}
+
+#[test]
+fn ratios_hold_on_a_gpu_that_divides_badly() {
+    let failures = run_cases(&TestFile::load("tests/pitfalls/ratios.cl").unwrap(), &["sloppy/gles2".to_owned()]);
+    assert_eq!(Vec::from_iter(failures.into_iter().map(|failure| failure.message)), [""; 0]);
 }

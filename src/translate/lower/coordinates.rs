@@ -183,7 +183,9 @@ impl Coordinates<'_> {
         if let Some(index) = self.varying(lines) {
             return graph.input(Input::Varying { index, axis: source });
         }
-        let parallel = |own: &Line| (own.factor, own.steps) == (line.factor, line.steps);
+        // A varying may be beyond the texture's edge, where narrow floats no longer hold the centre of a texel.
+        let is_wide = self.profile.precision == Precision::Fp32;
+        let parallel = |own: &Line| is_wide && (own.factor, own.steps) == (line.factor, line.steps);
         let mut known = self.varyings.iter().map(|lines| lines[usize::from(source)]).zip(0..).skip(1);
         if let Some((own, index)) = known.find(|(own, _)| parallel(own)) {
             let varying = graph.input(Input::Varying { index, axis: source });

@@ -27,11 +27,12 @@ pub fn banded(stream: &Stream, tile: u32, plain: &Fragment, layouts: &Layouts, c
     if !stream.has_loops() || quickest.saturating_mul(plain.region.area()) <= cost::WORTH_TUNING {
         return None;
     }
-    let mut chosen = None;
-    for most in BANDS {
-        let bands = most.min(profile.outputs / stream.outputs.len() as u32).min(height);
-        let region = Rect { height: height.div_ceil(bands.max(1)), ..plain.region };
-        if bands <= most / 2 && (bands < 2 || chosen.is_some()) || region.area() < FEWEST_FRAGMENTS {
+    let (most, mut chosen) = ((profile.outputs / stream.outputs.len() as u32).min(height), None);
+    let mut counts = BANDS.map(|count| count.min(most)).to_vec();
+    counts.dedup();
+    for count in counts.into_iter().filter(|&count| count > 1) {
+        let region = Rect { height: height.div_ceil(count), ..plain.region };
+        if region.area() < FEWEST_FRAGMENTS {
             break;
         }
         let bands = height.div_ceil(region.height);

@@ -7,7 +7,7 @@ use crate::ir::Interval;
 use crate::plan::{Rect, Step, Surface};
 use crate::profile::{Dialect, Profile};
 use crate::translate::split::{Fragment, Splitter};
-use crate::translate::stream::Stream;
+use crate::translate::stream::{Group, Stream};
 use crate::translate::{Context, cost};
 
 pub struct Drawing {
@@ -32,8 +32,9 @@ impl Drawing {
     /// `None` if the stream writes nothing in the tile.
     pub fn of_tile(stream: &Stream, tile: u32, layouts: &Layouts, context: &Context) -> Option<Drawing> {
         let layout = layouts.of_buffer(stream.outputs[0].buffer);
-        let ([columns, rows], [across, texels]) = (stream.grid.bounds(&layout), stream.grid.group(layout.texel_bytes));
-        let (columns, own) = (columns.floor_div(across.into()), layout.rows_of(tile));
+        let ([columns, rows], Group { elements, texels }) =
+            (stream.grid.bounds(&layout), stream.grid.group(layout.texel_bytes));
+        let (columns, own) = (columns.floor_div(elements.into()), layout.rows_of(tile));
         let rows = Some(rows.intersect(Interval::new(own.start, own.end - 1))).filter(|rows| !rows.is_empty())?;
         let [width, height] = [columns, rows].map(|side| side.spread() as u32 + 1);
         let (tight, whole) = (

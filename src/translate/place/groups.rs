@@ -12,8 +12,7 @@ use crate::translate::stream::Grid;
 
 /// Whether a grid has groups of several texels that the device can interleave.
 pub fn is_possible(grid: &Grid, profile: &Profile) -> bool {
-    let [_, texels] = grid.group(profile.dialect.texel_bytes());
-    (2..=profile.samplers).contains(&texels)
+    (2..=profile.samplers).contains(&grid.group(profile.dialect.texel_bytes()).texels)
         && grid.alignment(grid.element) == grid.element
         && profile.precision == Precision::Fp32
 }

@@ -9,7 +9,7 @@ use crate::ir::{Binary, Graph, Input, Item, LoopId, Op, Range, Schedule, Value, 
 use crate::plan::{Rect, Surface};
 use crate::translate::Context;
 use crate::translate::split::Fragment;
-use crate::translate::stream::Stream;
+use crate::translate::stream::{Group, Stream};
 
 /// The fragment that draws a region of one tile of the stream's outputs, and as many more `bands` of its size below it.
 /// If it takes a group of texels to hold whole elements, the region counts groups, and each texel of one is a target.
@@ -22,7 +22,7 @@ pub fn fragment(
     context: &Context,
 ) -> Fragment {
     let (grid, layout) = (&stream.grid, layouts.of_buffer(stream.outputs[0].buffer));
-    let [across, texels] = grid.group(layout.texel_bytes);
+    let Group { elements: across, texels } = grid.group(layout.texel_bytes);
     let mut new = Graph::default();
     let [x, y] = Fragment::position(&mut new, region);
     let first = new.binary_int(Binary::Mul, x, across);

@@ -125,8 +125,8 @@ fn output_layout(stream: &Stream, context: &Context) -> Layout {
     let bytes = context.launch.buffers[stream.outputs[0].buffer].bytes;
     // A later load of the buffer may be a word, and must not straddle two rows.
     let widest = loads(stream).into_iter().filter(|&(storage, _)| states_include(stream, storage, context));
-    let [words, _] = grid.group(widest.map(|(_, load)| Address::of(&stream.graph, load).width).fold(1, u32::max));
-    let unit = words * grid.element;
+    let word = widest.map(|(_, load)| Address::of(&stream.graph, load).width).fold(1, u32::max);
+    let unit = grid.group(word).elements * grid.element;
     let with_rows = |row_bytes: u64| Layout::with_rows(bytes, row_bytes, profile);
     let usable = |layout: &Layout| layout.row_bytes.is_multiple_of(unit) && is_sound(layout, profile);
 
@@ -154,7 +154,7 @@ fn output_layout(stream: &Stream, context: &Context) -> Layout {
     }
 
     // A software rasteriser shares out squares of 64 texels, so a few long work-items are laid out wide.
-    let unit_row = own_step * u64::from(grid.group(profile.dialect.texel_bytes())[0]);
+    let unit_row = own_step * u64::from(grid.group(profile.dialect.texel_bytes()).elements);
     let is_few = u64::from(bytes) <= u64::from(profile.dialect.texel_bytes()) << 16;
     let wide =
         (0..12).rev().filter_map(|doublings| with_rows(unit_row << doublings)).find(|layout| layout.rows() >= THIN);

@@ -41,7 +41,8 @@ pub fn plan(
     Ok(Plan { bindings, tables: layouts.table_data(context), steps, ..splitter.finish() })
 }
 
-/// An element that no texel holds a whole number of is either cut into parts, or drawn in groups.
+/// Places the streams. An element that no texel holds a whole number of is cut into parts, or drawn in groups if that is
+/// much quicker.
 fn quickest(streams: Vec<Stream>, fixed: &[Option<Layout>], context: &Context) -> Result<Placed, Diagnostic> {
     let profile = context.profile;
     let can_group = |stream: &Stream| groups::is_possible(&stream.grid, profile);

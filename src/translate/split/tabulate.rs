@@ -21,6 +21,12 @@ const MOST_ENTRIES: u32 = 4096;
 const REUSE: u64 = 16;
 /// The weight of finding and fetching an entry.
 const LOOKUP: u32 = 48;
+/// The weight of decoding each of an entry's bytes, where there are no integers.
+const DECODING: u32 = 6;
+/// Weights are only a guide, so a table must seem to save this much.
+const LEAST_GAIN: u64 = 12;
+/// How often a value in a loop is taken to be computed.
+const RUNS_IN_A_LOOP: u64 = 16;
 
 /// What a value varies with.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,8 +89,8 @@ impl Splitter<'_> {
 fn choose(fragment: &Fragment, most_entries: u64, dialect: Dialect) -> Vec<(Value, Vec<Value>)> {
     let (graph, schedule) = (&fragment.graph, fragment.schedule());
     let mut sources = vec![Source::Nothing; graph.len()];
-    // An upper bound, since it counts what is shared each time.
-    let mut bounds = vec![0u32; graph.len()];
+    // Of all that each value needs. What is shared is counted each time.
+    let mut weights = vec![0u32; graph.len()];
     let mut other_uses = schedule.use_counts(graph, &fragment.channels);
     let mut members: BTreeMap<Value, Vec<Value>> = BTreeMap::new();
     for value in schedule.values(graph) {
@@ -92,8 +98,8 @@ fn choose(fragment: &Fragment, most_entries: u64, dialect: Dialect) -> Vec<(Valu
         sources[value.index()] = match source(graph, value, &sources) {
             Source::Key(key) => {
                 operands.iter().for_each(|operand| other_uses[operand.index()] -= 1);
-                let before = operands.iter().map(|operand| bounds[operand.index()]);
-                bounds[value.index()] = before.fold(cost::weight(graph, value, dialect), u32::saturating_add);
+                let before = operands.iter().map(|operand| weights[operand.index()]);
+                weights[value.index()] = before.fold(cost::weight(graph, value, dialect), u32::saturating_add);
                 members.entry(key).or_default().push(value);
                 Source::Key(key)
             }
@@ -108,14 +114,14 @@ fn choose(fragment: &Fragment, most_entries: u64, dialect: Dialect) -> Vec<(Valu
         let wanted = members.iter().copied().filter(|value| other_uses[value.index()] > 0);
         // A byte is then the same function wherever in a word it goes.
         let wanted = wanted.map(|value| graph.as_binary_const(value, Binary::Mul).map_or(value, |(inner, _)| inner));
-        let (costly, cheap): (Vec<Value>, Vec<Value>) = wanted.partition(|value| bounds[value.index()] > LOOKUP);
+        let (costly, cheap): (Vec<Value>, Vec<Value>) = wanted.partition(|value| weights[value.index()] > LOOKUP);
         costly.first()?;
         let still_needed = Schedule::until(graph, cheap, |value| value == key);
         let saved = members.iter().filter(|&&value| !still_needed.is_live(value));
         let saved: u32 = saved.map(|&value| cost::weight(graph, value, dialect)).sum();
         let gain = u64::from(saved.saturating_sub(reading(graph, &costly, dialect)));
-        let runs = if graph.scope(key).is_some() { 16 } else { 1 };
-        (gain >= u64::from(LOOKUP / 4)).then_some((gain * runs, (key, costly)))
+        let runs = if graph.scope(key).is_some() { RUNS_IN_A_LOOP } else { 1 };
+        (gain >= LEAST_GAIN).then_some((gain * runs, (key, costly)))
     };
     let (gains, keys): (Vec<u64>, _) = members.into_iter().filter_map(worthwhile).unzip();
     if gains.iter().sum::<u64>().saturating_mul(fragment.region.area()) > cost::PASS { keys } else { vec![] }
@@ -141,7 +147,7 @@ fn reading(graph: &Graph, values: &[Value], dialect: Dialect) -> u32 {
     let is_byte = |value: Value| graph.ty(value) != Type::F32 && graph.range(value).int().spread() < 256;
     let channels: u32 =
         values.iter().map(|&value| if dialect == Dialect::Es300 || is_byte(value) { 1 } else { 4 }).sum();
-    LOOKUP * channels.div_ceil(4) + if dialect == Dialect::Es100 { 6 * channels } else { 0 }
+    LOOKUP * channels.div_ceil(4) + if dialect == Dialect::Es100 { DECODING * channels } else { 0 }
 }
 
 /// Builds the values in another graph, with `entry` in the key's place.

@@ -35,6 +35,12 @@ impl Axis {
     }
 }
 
+/// The fewest elements that fill whole texels, and those texels.
+pub struct Group {
+    pub elements: u32,
+    pub texels: u32,
+}
+
 /// The owner of an element.
 pub struct Owner {
     pub ids: Vec<Value>,
@@ -51,10 +57,9 @@ impl Grid {
         axes
     }
 
-    /// The fewest elements that fill whole texels, and those texels.
-    pub fn group(&self, texel_bytes: u32) -> [u32; 2] {
+    pub fn group(&self, texel_bytes: u32) -> Group {
         let common = gcd(texel_bytes.into(), self.element.into()) as u32;
-        [texel_bytes / common, self.element / common]
+        Group { elements: texel_bytes / common, texels: self.element / common }
     }
 
     /// The largest size that divides `size` and the offset of every element.

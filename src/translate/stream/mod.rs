@@ -13,7 +13,7 @@ mod specialise;
 mod uniforms;
 mod unroll;
 
-pub use grid::{Axis, Grid};
+pub use grid::{Axis, Grid, Group};
 pub use parts::fit_texels;
 pub use uniforms::fixed_loads_to_uniforms;
 pub use unroll::Unrolling;
@@ -91,14 +91,17 @@ impl Stream {
     }
 
     /// The stream with its loops unrolled, and only 32-bit values.
-    pub fn prepared(&self, unrolling: Unrolling, context: &Context) -> Result<Stream, Diagnostic> {
+    pub fn prepared(&self, unrolling: Unrolling, is_alone: bool, context: &Context) -> Result<Stream, Diagnostic> {
         let mut stream = self.clone();
         if let Some((graph, mut cells)) = unroll::unroll(self, unrolling, context.profile) {
             stream.graph = bound_loops(graph, &mut cells);
             stream.cells = cells;
         }
         stream.graph = longs::lower_longs(stream.graph, &mut stream.cells);
-        ratios::floats_to_ratios(&mut stream);
+        // Another stream of the launch might use the same floats, and disagree with the ratio.
+        if is_alone {
+            ratios::floats_to_ratios(&mut stream);
+        }
         precision::check(&stream, context.profile)?;
         Ok(stream)
     }

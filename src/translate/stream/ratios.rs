@@ -1,4 +1,4 @@
-//! Replaces a small integer's trip through floats, such as `rint(sum / 9.0f)`, with a ratio of integers.
+//! Replaces a small integer's way through floats, such as `rint(sum / 9.0f)`, with a ratio of integers.
 //!
 //! The floats are evaluated for every value that the integer can have, and the ratio must give the same for each. It is
 //! shorter, and does not depend on how well the GPU divides.
@@ -7,7 +7,7 @@ use super::Stream;
 use crate::ir::{Arithmetic, Binary, Graph, Interval, Node, Op, Type, Unary, Value, Variability};
 
 const MOST_VALUES: i128 = 1 << 14;
-const MOST_STEPS: usize = 8;
+const MOST_LINKS: usize = 8;
 const LARGEST_DIVISOR: i64 = 1024;
 /// Up to here, a quotient is one multiplication.
 const LARGEST_DIVIDEND: i64 = 1 << 20;
@@ -22,15 +22,16 @@ struct Ratio {
 }
 
 pub fn floats_to_ratios(stream: &mut Stream) {
-    let graph = &stream.graph;
+    let (graph, schedule) = (&stream.graph, stream.schedule());
+    let uses = schedule.use_counts(graph, &stream.cells);
     let mut known = rustc_hash::FxHashMap::default();
     let mut ratio = |end: Value| {
-        let (integer, steps) = trip(graph, end)?;
+        let (integer, links) = chain(graph, end, &uses)?;
         let range = Some(graph.signed(integer)).filter(|range| range.spread() < MOST_VALUES)?;
-        let ratio = known.entry((steps, range.lo, range.hi)).or_insert_with_key(|(steps, ..)| fit(range, steps));
+        let ratio = known.entry((links, range.lo, range.hi)).or_insert_with_key(|(links, ..)| fit(range, links));
         Some((end, (integer, (*ratio)?)))
     };
-    let ratios: rustc_hash::FxHashMap<_, _> = stream.schedule().values(graph).filter_map(&mut ratio).collect();
+    let ratios: rustc_hash::FxHashMap<_, _> = schedule.values(graph).filter_map(&mut ratio).collect();
     if ratios.is_empty() {
         return;
     }
@@ -45,41 +46,45 @@ pub fn floats_to_ratios(stream: &mut Stream) {
     });
 }
 
-/// An operation with the bits of its constant operands. The other is the result of the step before.
-type Step = (Op, [Option<u64>; 2]);
+/// An operation with the bits of its constant operands. The other is the result of the one before.
+type Link = (Op, [Option<u64>; 2]);
 
-/// The integer that a conversion from a float goes back to, and the steps from there, if any divides or rounds to even.
-fn trip(graph: &Graph, end: Value) -> Option<(Value, Vec<Step>)> {
+/// The integer that a conversion from a float goes back to, and the links from there, if any divides or rounds to even.
+fn chain(graph: &Graph, end: Value, uses: &[u32]) -> Option<(Value, Vec<Link>)> {
     let is_conversion = matches!(graph[end].op, Op::Unary(Unary::FloatToInt | Unary::FloatToUint));
-    let (mut value, mut steps) =
+    let (mut value, mut links) =
         (Some(end).filter(|_| is_conversion && graph.variability(end) == Variability::Varying)?, vec![]);
-    while steps.is_empty() || graph.ty(value) == Type::F32 {
+    while links.is_empty() || graph.ty(value) == Type::F32 {
         let Node { op, args: [a, b, ..] } = graph[value];
         let constants = match op {
-            _ if steps.len() == MOST_STEPS => return None,
+            _ if links.len() == MOST_LINKS => return None,
             Op::Unary(Unary::FloatToInt | Unary::FloatToUint | Unary::IntToFloat) => [None; 2],
+            // Its other users would see the GPU's value, and in `x - floor(x)` a last bit would then become a whole.
+            _ if uses[value.index()] > 1 => return None,
             Op::Unary(Unary::FNeg | Unary::Floor | Unary::Trunc | Unary::Rint) => [None; 2],
             Op::Binary(_) => Some([a, b].map(|operand| graph.as_const(operand))).filter(|both| *both != [None; 2])?,
             _ => return None,
         };
-        steps.insert(0, (op, constants));
+        links.insert(0, (op, constants));
         value = if constants[0].is_some() { b } else { a };
     }
-    let is_costly = steps.iter().any(|(op, _)| matches!(op, Op::Binary(Binary::FDiv) | Op::Unary(Unary::Rint)));
-    is_costly.then_some((value, steps))
+    let is_costly = links.iter().any(|(op, _)| matches!(op, Op::Binary(Binary::FDiv) | Op::Unary(Unary::Rint)));
+    is_costly.then_some((value, links))
 }
 
-/// The ratio with the smallest divisor that gives what the steps do, over a range.
-fn fit(range: Interval, steps: &[Step]) -> Option<Ratio> {
+/// The ratio with the smallest divisor that gives what the links do, over a range.
+fn fit(range: Interval, links: &[Link]) -> Option<Ratio> {
     let evaluate = |number: i64| {
-        let step = |bits: u64, &(op, [a, b]): &Step| match op {
+        let link = |bits: u64, &(op, [a, b]): &Link| match op {
             Op::Unary(op) => Arithmetic::IEEE.unary(op, bits),
             Op::Binary(op) => Arithmetic::IEEE.binary(op, Type::F32, a.unwrap_or(bits), b.unwrap_or(bits)),
             _ => bits,
         };
-        (number, Type::I32.sign_extend(steps.iter().fold(number as u64 & Type::I32.mask(), step)))
+        (number, Type::I32.sign_extend(links.iter().fold(number as u64 & Type::I32.mask(), link)))
     };
     let points: Vec<(i64, i64)> = (range.lo as i64..=range.hi as i64).map(evaluate).collect();
+    // A ratio is monotonic, so it is right for a run of equal results if it is at both ends.
+    let points: Vec<_> = points.chunk_by(|a, b| a.1 == b.1).flat_map(|run| [run[0], run[run.len() - 1]]).collect();
     let bounds = points.iter().map(|&(_, result)| Interval::point(result)).reduce(Interval::hull)?;
     // At either bound a clamp may be at work, so the slope is taken from the points in between.
     let mut between = points.iter().filter(|&&(_, result)| bounds.lo < result.into() && bounds.hi > result.into());

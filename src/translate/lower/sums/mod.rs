@@ -139,14 +139,16 @@ fn pair_halves(graph: &Graph, sums: &mut BTreeMap<Value, Sum>) {
             _ => None,
         });
         let bytes: Vec<_> = bytes.collect::<Option<_>>()?;
-        let is_upper = bytes[0].1 >= 16;
+        let in_upper = |&(_, first, _): &(Value, u32, i64)| first >= 16;
+        let is_upper = in_upper(&bytes[0]);
         let mut terms: Terms<Leaf> =
             bytes.iter().map(|&(word, first, factor)| (Term::Leaf(Leaf::Halves(word, first % 16)), factor)).collect();
         terms.sort_unstable();
         // The bounds are those of any bytes, so that they hold for both halves.
-        let bounds =
-            bytes.iter().fold(Interval::point(0), |bounds, byte| bounds.plus(Interval::new(0, 255).scaled(byte.2)));
-        (bounds.spread() < 1 << 16 && bytes.iter().all(|byte| (byte.1 >= 16) == is_upper))
+        let bounds = bytes
+            .iter()
+            .fold(Interval::point(0), |bounds, &(.., factor)| bounds.plus(Interval::new(0, 255).scaled(factor)));
+        (bounds.spread() < 1 << 16 && bytes.iter().all(|byte| in_upper(byte) == is_upper))
             .then_some(((terms, is_upper), bounds))
     };
     let found: Vec<_> = sums.values().map(halves).collect();

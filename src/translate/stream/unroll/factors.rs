@@ -24,7 +24,7 @@ pub fn choose(stream: &Stream, schedule: &Schedule, unrolling: Unrolling, profil
     if unrolling == Unrolling::Never {
         return factors;
     }
-    let [lanes, _] = stream.grid.group(profile.dialect.texel_bytes());
+    let lanes = stream.grid.group(profile.dialect.texel_bytes()).elements;
     let items = stream.grid.axes.iter().fold(1u64, |items, axis| items.saturating_mul(axis.ids.spread() as u64 + 1));
     let is_long = cost::work(graph, schedule, profile.dialect).saturating_mul(items) > cost::WORTH_TUNING;
     let budget = if is_long { BUDGET } else { SMALL_BUDGET };
