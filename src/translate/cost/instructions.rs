@@ -27,7 +27,11 @@ pub fn count(shader: &Computation, code: &Code, context: &Context) -> u32 {
     let is_first_variable = |&id: &InstructionId| matches!(graph[code[id].lanes[0]].op, Op::Carried(own, _) if code.variables(own)[0] == id);
     let loops = code.ids().filter(is_first_variable).count() as u32;
     let gathering = if architecture.is_vector() { gathering_moves(shader, code) } else { 0 };
-    let swizzling = if architecture == Architecture::R300 { swizzling_moves(shader, code) } else { 0 };
+    let swizzling = match architecture {
+        Architecture::R300 => swizzling_moves(shader, code),
+        Architecture::Vec4 => varying_moves(shader),
+        _ => 0,
+    };
     let Calibration { fixed, per_loop, percent } = Calibration::of(architecture);
     fixed + per_loop * loops + ((code.ids().map(each).sum::<u32>() + gathering + swizzling) * percent).div_ceil(100)
 }
@@ -49,7 +53,7 @@ impl Calibration {
             Architecture::R500 => (3, 6, 100),
             Architecture::Nv40 => (12, 8, 108),
             Architecture::VideoCore => (16, 56, 140),
-            Architecture::Utgard => (2, 6, 110),
+            Architecture::Utgard => (2, 6, 120),
         };
         Calibration { fixed, per_loop, percent }
     }
@@ -168,6 +172,15 @@ fn swizzling_moves(shader: &Computation, code: &Code) -> u32 {
         }
     };
     code.reads(shader).iter().filter(needs_move).count() as u32
+}
+
+/// Vivante's shaders come out longer when they have many varyings, by up to one instruction for each after the second.
+fn varying_moves(Computation { graph, schedule, .. }: &Computation) -> u32 {
+    let index = |value: Value| match graph[value].op {
+        Op::Input(Input::Varying { index, .. }) => index,
+        _ => 0,
+    };
+    schedule.values(graph).map(index).max().unwrap_or(0).saturating_sub(1)
 }
 
 /// Whether it is no instruction, but a flag on the operands that use it.
