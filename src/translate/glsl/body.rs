@@ -194,12 +194,13 @@ impl Body<'_> {
 
     fn repeat(&mut self, id: LoopId) {
         let (graph, code) = (self.graph, self.code);
+        let mut results = FxHashMap::<Source, Vec<Value>>::default();
+        for result in self.lowered.shader.schedule.slots(id).iter().filter_map(|&(_, result)| result) {
+            results.entry(code.source(graph, result)).or_default().push(result);
+        }
         for &variable in code.variables(id) {
             let (lanes, [inits, _]) = (&code[variable].lanes, code.updates(graph, variable));
-            let results = self.lowered.shader.schedule.slots(id).iter().filter_map(|&(_, result)| result);
-            let results: Vec<Value> =
-                results.filter(|&result| code.source(graph, result) == Source::Written(variable)).collect();
-            let name = self.name_of(lanes).or_else(|| self.name_of(&results));
+            let name = self.name_of(lanes).or_else(|| self.name_of(results.get(&Source::Written(variable))?));
             let vector = self.declare(graph.ty(lanes[0]), lanes.len(), name.as_deref(), &self.operand(&inits).whole());
             self.bind(lanes, &vector, 0, lanes.len());
         }
