@@ -19,6 +19,7 @@ pub fn count(shader: &Computation, code: &Code, context: &Context) -> u32 {
                 && matches!(architecture, Architecture::Vec4 | Architecture::Nv40)
                 && code[id].lanes.iter().any(|&lane| graph[lane].args[0] != graph[code[id].lanes[0]].args[0]);
             let own = if is_apart { lanes } else { vector(code[id].kind, lanes, architecture) };
+            let selects = if architecture == Architecture::Vec4 && lanes > 1 { selects * (lanes + 1) } else { selects };
             own + selects + constant_moves(graph, code, id, architecture)
         } else {
             lanes * (scalar(code[id].kind, architecture) + selects)
@@ -29,7 +30,8 @@ pub fn count(shader: &Computation, code: &Code, context: &Context) -> u32 {
     let gathering = if architecture.is_vector() { gathering_moves(shader, code) } else { 0 };
     let swizzling = match architecture {
         Architecture::R300 => swizzling_moves(shader, code),
-        Architecture::Vec4 => varying_moves(shader),
+        // Where it has much to gather, Vivante's compiler writes fewer results straight to their place.
+        Architecture::Vec4 => varying_moves(shader) + gathering / 6,
         _ => 0,
     };
     let Calibration { fixed, per_loop, percent } = Calibration::of(architecture);
