@@ -30,8 +30,7 @@ pub fn count(shader: &Computation, code: &Code, context: &Context) -> u32 {
     let gathering = if architecture.is_vector() { gathering_moves(shader, code) } else { 0 };
     let swizzling = match architecture {
         Architecture::R300 => swizzling_moves(shader, code),
-        // Where it has much to gather, Vivante's compiler writes fewer results straight to their place.
-        Architecture::Vec4 => varying_moves(shader) + gathering / 6,
+        Architecture::Vec4 => varying_moves(shader),
         _ => 0,
     };
     let Calibration { fixed, per_loop, percent } = Calibration::of(architecture);
@@ -66,6 +65,8 @@ fn vector(kind: Kind, lanes: u32, architecture: Architecture) -> u32 {
     match kind {
         // On ATI's GPUs a comparison is only a subtraction, whose sign a select then tests.
         Kind::Truth => is_ati.into(),
+        // Vivante's shaders with many of these come out longer than if each were only a flag on an operand.
+        Kind::Plain(Op::Unary(Unary::FAbs)) if architecture == Architecture::Vec4 && lanes > 1 => 1,
         Kind::Plain(Op::Unary(Unary::FNeg | Unary::FAbs)) => 0,
         Kind::Plain(Op::Fetch { .. }) if architecture == Architecture::R300 => 0,
         Kind::Variable => 2,
@@ -173,7 +174,11 @@ fn swizzling_moves(shader: &Computation, code: &Code) -> u32 {
             !ORDERS.iter().any(|known| known.starts_with(&order))
         }
     };
-    code.reads(shader).iter().filter(needs_move).count() as u32
+    let reads = code.reads(shader);
+    let moved: Vec<Source> = reads.iter().filter(needs_move).map(|read| code.source(graph, read.lanes[0])).collect();
+    // The upper half takes two moves. That evens out over several varyings, but not over many fetches from one.
+    let repeats = (1..8).map(|index| moved.iter().filter(|&&source| source == Source::Varying(index)).count()).max();
+    (moved.len() + repeats.unwrap_or(0) / 4) as u32
 }
 
 /// Vivante's shaders come out longer when they have many varyings, by up to one instruction for each after the second.
