@@ -125,7 +125,7 @@ fn excused(device: &Device, file: &TestFile, outcome: Result<()>) -> Result<()> 
         "mali400" => {
             &[FLOAT, "this GPU cannot address buffers this large", "this GPU cannot divide integers this large"]
         }
-        "r300" => &[FLOAT, "instructions, and the limit is 64"],
+        "r300" => &[FLOAT, "does not fit this GPU, however it is split"],
         "r400" => &[FLOAT],
         _ => &[],
     };
