@@ -11,6 +11,9 @@ device = cl.get_platforms()[0].get_devices()[0]
 context = cl.Context([device])
 queue = cl.CommandQueue(context)
 
+# A buffer's index, the bytes of a value, or a size of local memory.
+Argument = int | list[int] | dict[str, int]
+
 # A request names each of these by its index.
 programs: list[cl.Program] = []
 kernels: list[cl.Kernel] = []
@@ -32,11 +35,16 @@ def allocate(contents: list[int]) -> int:
     return len(buffers) - 1
 
 
+def value(argument: Argument) -> cl.Buffer | cl.LocalMemory | bytes:
+    if isinstance(argument, dict):
+        return cl.LocalMemory(argument["local"])
+    return buffers[argument] if isinstance(argument, int) else bytes(argument)
+
+
 def launch(
-    kernel: int, extents: list[int], local: list[int] | None, offset: list[int], arguments: list[int | list[int]]
+    kernel: int, extents: list[int], local: list[int] | None, offset: list[int], arguments: list[Argument]
 ) -> None:
-    """An argument is a buffer's index, or the bytes of a value."""
-    values = [buffers[argument] if isinstance(argument, int) else bytes(argument) for argument in arguments]
+    values = map(value, arguments)
     kernels[kernel](queue, tuple(extents), tuple(local) if local else None, *values, global_offset=tuple(offset)).wait()
 
 

@@ -4,8 +4,8 @@ use bytemuck::Pod;
 
 use super::host_type::HostType;
 use super::{Buffer, Device, Error, Image, Kernel, RawBuffer, Result, Sampler};
-use crate::ir::{DataType, ParamKind};
-use crate::plan;
+use crate::ir::{AddressSpace, DataType, ParamKind};
+use crate::plan::{self, MAX_LOCAL_BYTES};
 
 /// One argument of a launch, for when their number or types are known only at run time.
 ///
@@ -24,6 +24,7 @@ enum Kind<'a> {
     Value(Option<HostType>),
     Buffer(&'a RawBuffer, Option<HostType>),
     Null,
+    Local(usize),
     Image(&'a RawBuffer),
     Sampler,
 }
@@ -66,6 +67,12 @@ impl<'a> Argument<'a> {
         Argument::new(Kind::Null, &[], true)
     }
 
+    /// For a `local` pointer: gives each work-group this many bytes, from 1 to [`MAX_LOCAL_BYTES`].
+    pub fn local(bytes: usize) -> Self {
+        // A size that this cuts short is refused before anything reads it.
+        Argument::new(Kind::Local(bytes), &(bytes as u32).to_le_bytes(), true)
+    }
+
     /// Says how the argument does not suit a parameter, as the rest of a sentence about the parameter.
     fn check(&self, parameter: &ParamKind, is_written: bool) -> std::result::Result<(), String> {
         match (parameter, self.kind) {
@@ -74,6 +81,12 @@ impl<'a> Argument<'a> {
                 let given = self.bytes.as_slice().len();
                 if given != *size as usize {
                     return Err(format!("is `{name}`, which has {size} bytes, not {given}"));
+                }
+            }
+            (ParamKind::Buffer { space: AddressSpace::Local, .. }, given) => {
+                let Kind::Local(bytes) = given else { return Err(mismatch(parameter, given)) };
+                if !(1..=MAX_LOCAL_BYTES).contains(&bytes) {
+                    return Err(format!("needs from 1 to {MAX_LOCAL_BYTES} bytes of local memory, not {bytes}"));
                 }
             }
             (ParamKind::Buffer { element, .. }, Kind::Buffer(buffer, given)) => {
@@ -103,6 +116,7 @@ impl<'a> Argument<'a> {
 fn mismatch(parameter: &ParamKind, given: Kind<'_>) -> String {
     let wanted = match parameter {
         ParamKind::Value(data_type) => format!("a value of type `{}`", data_type.name),
+        ParamKind::Buffer { space: AddressSpace::Local, .. } => "a size of local memory".into(),
         ParamKind::Buffer { element, .. } => format!("a buffer of `{}`", element.name),
         ParamKind::Image { .. } => "an image".into(),
         ParamKind::Sampler => "a sampler".into(),
@@ -111,6 +125,7 @@ fn mismatch(parameter: &ParamKind, given: Kind<'_>) -> String {
         Kind::Value(_) => "a value",
         Kind::Buffer(..) => "a buffer",
         Kind::Null => "a null pointer",
+        Kind::Local(_) => "local memory",
         Kind::Image(_) => "an image",
         Kind::Sampler => "a sampler",
     };
@@ -224,7 +239,7 @@ impl<'a> Bound<'a> {
                     return Err(refuse("was given a buffer that is on another device".into()));
                 }
                 Kind::Buffer(buffer, _) | Kind::Image(buffer) => Some(bound.view(buffer)),
-                Kind::Value(_) | Kind::Null | Kind::Sampler => None,
+                Kind::Value(_) | Kind::Null | Kind::Local(_) | Kind::Sampler => None,
             };
             bound.arguments.push(plan::Argument { bytes: argument.bytes.as_slice(), view });
         }
@@ -237,5 +252,27 @@ impl<'a> Bound<'a> {
             self.buffers.push(buffer);
             self.buffers.len() - 1
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pointer(space: AddressSpace) -> ParamKind {
+        let element = DataType { name: "void".into(), size: 1, components: None };
+        ParamKind::Buffer { element, space, is_const: false }
+    }
+
+    #[test]
+    fn local_memory_suits_only_a_local_pointer() {
+        let (local, global) = (pointer(AddressSpace::Local), pointer(AddressSpace::Global));
+        assert_eq!(Argument::local(MAX_LOCAL_BYTES).check(&local, true), Ok(()));
+        assert_eq!(Argument::local(258).bytes.as_slice(), [2, 1, 0, 0]);
+        let problem = |argument: Argument<'_>, parameter| argument.check(parameter, false).unwrap_err();
+        assert_eq!(problem(Argument::local(0), &local), "needs from 1 to 32768 bytes of local memory, not 0");
+        assert!(problem(Argument::local(MAX_LOCAL_BYTES + 1), &local).ends_with("not 32769"));
+        assert_eq!(problem(Argument::null(), &local), "needs a size of local memory, not a null pointer");
+        assert_eq!(problem(Argument::local(4), &global), "needs a buffer of `void`, not local memory");
     }
 }

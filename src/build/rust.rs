@@ -4,7 +4,7 @@
 
 use super::names::identifiers;
 use crate::api::rust_type;
-use crate::{DataType, Kernel, Level, ParamKind};
+use crate::{AddressSpace, DataType, Kernel, Level, ParamKind};
 
 /// Rust's keywords, and the names that a function or a parameter would clash with.
 const RESERVED: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum extern \
@@ -32,7 +32,8 @@ fn function(kernel: &Kernel, name: &str, reserved: &[&str]) -> String {
     let (mut parameters, mut arguments) = (String::new(), String::new());
     for (index, (parameter, name)) in kernel.parameters().iter().zip(names).enumerate() {
         parameters += &format!("    {name}: {},\n", parameter_type(&parameter.kind, kernel.writes(index)));
-        arguments += &format!("        ::fragcl::Argument::from({name}),\n");
+        let is_local = matches!(parameter.kind, ParamKind::Buffer { space: AddressSpace::Local, .. });
+        arguments += &format!("        ::fragcl::Argument::{}({name}),\n", if is_local { "local" } else { "from" });
     }
     format!(
         "\n/// Launches the kernel `{kernel}`.\n\
@@ -54,6 +55,7 @@ fn parameter_type(parameter: &ParamKind, is_written: bool) -> String {
     let reference = if is_written { "&mut " } else { "&" };
     match parameter {
         ParamKind::Value(ty) => data(ty),
+        ParamKind::Buffer { space: AddressSpace::Local, .. } => "usize".into(),
         ParamKind::Buffer { element, .. } => format!("{reference}::fragcl::Buffer<{}>", data(element)),
         ParamKind::Image { .. } => format!("{reference}::fragcl::Image"),
         ParamKind::Sampler => "::fragcl::Sampler".into(),

@@ -3,8 +3,9 @@
 use half::f16;
 
 use crate::{
-    AddressMode, Argument, Arithmetic, ChannelOrder, ChannelType, DataType, Device, Error, Filter, Image, ImageFormat,
-    Kernel, ParamKind, Profile, Range, RawBuffer, ReportKind, Result, Sampler, Scalar, Shader,
+    AddressMode, AddressSpace, Argument, Arithmetic, ChannelOrder, ChannelType, DataType, Device, Error, Filter, Image,
+    ImageFormat, Kernel, MAX_LOCAL_BYTES, ParamKind, Profile, Range, RawBuffer, ReportKind, Result, Sampler, Scalar,
+    Shader,
 };
 
 /// The extent of a sample launch in each dimension, and the value of each of its numbers.
@@ -22,6 +23,7 @@ pub fn sample_shaders(kernel: &Kernel, profile: &Profile) -> Result<Option<Vec<S
 
 enum Value {
     Bytes(Vec<u8>),
+    Local(usize),
     Buffer(RawBuffer),
     Image(Image),
     Sampler,
@@ -33,6 +35,7 @@ fn translate(kernel: &Kernel, profile: Profile) -> Result<Vec<Shader>> {
     let mut values = values.collect::<Result<Vec<_>>>()?;
     let arguments = values.iter_mut().map(|value| match value {
         Value::Bytes(bytes) => Argument::bytes(bytes),
+        Value::Local(bytes) => Argument::local(*bytes),
         Value::Buffer(buffer) => (&*buffer).into(),
         Value::Image(image) => image.into(),
         Value::Sampler => {
@@ -46,6 +49,9 @@ fn translate(kernel: &Kernel, profile: Profile) -> Result<Vec<Shader>> {
 fn value(device: &Device, parameter: &ParamKind, dimensions: usize) -> Result<Value> {
     Ok(match parameter {
         ParamKind::Value(data_type) => Value::Bytes(number(data_type)),
+        ParamKind::Buffer { element, space: AddressSpace::Local, .. } => {
+            Value::Local(SAMPLE.saturating_mul(element.size as usize).min(MAX_LOCAL_BYTES))
+        }
         ParamKind::Buffer { element, .. } => {
             let elements = SAMPLE.pow(dimensions.max(2) as u32);
             Value::Buffer(device.zero_bytes(elements.saturating_mul(element.size as usize))?)

@@ -3,6 +3,9 @@
 use super::Layout;
 use crate::ir::{Input, Interval, ParamId, Query};
 
+/// The most `local` memory that a work-group can have: 32 KiB.
+pub const MAX_LOCAL_BYTES: usize = 32 << 10;
+
 /// The work-items of a launch. Unused dimensions have size 1 and offset 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NdRange {

@@ -18,7 +18,7 @@ mod pass;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use launch::{Argument, BufferState, Launch, NdRange, View};
+pub use launch::{Argument, BufferState, Launch, MAX_LOCAL_BYTES, NdRange, View};
 pub use layout::{Layout, MAX_BUFFER_BYTES, Rect};
 pub(crate) use pass::{Computation, Sampled};
 pub use pass::{Cost, Pass};

@@ -119,4 +119,6 @@ pub enum Argument {
     Buffer(usize),
     Value(Vec<u8>),
     Sampler(Sampler),
+    /// So many bytes of local memory.
+    Local(usize),
 }

@@ -89,6 +89,7 @@ impl Platform for CommandLine<'_> {
                     }
                     command.arg(binding(&save(&stem, &memories[buffer].borrow())?))
                 }
+                Argument::Local(bytes) => command.arg(format!("{}=local:{bytes}", parameter.name)),
                 Argument::Sampler(_) => return Err("a kernel for the command must declare its sampler".into()),
             };
         }

@@ -67,6 +67,7 @@ pub fn with_arguments<T>(
     let arguments = launch.arguments.iter().zip(&mut images).map(|(argument, handle)| {
         Ok(match argument {
             Argument::Value(bytes) => fragcl::Argument::bytes(bytes),
+            Argument::Local(bytes) => fragcl::Argument::local(*bytes),
             Argument::Sampler(sampler) => (*sampler).into(),
             Argument::Buffer(index) => match &memories[*index] {
                 Memory::Buffer(buffer) => buffer.into(),

@@ -164,13 +164,18 @@ fn padded(extents: &[usize], unused: usize) -> [usize; 3] {
     std::array::from_fn(|dimension| extents.get(dimension).copied().unwrap_or(unused))
 }
 
-/// argument = name | "sampler" sampler | type "(" number ("," number)* ")" | number
+/// argument = name | "sampler" sampler | "local" "(" number ")" | type "(" number ("," number)* ")" | number
 fn argument(buffers: &[Buffer], cursor: &mut Cursor) -> Result<Argument> {
     if let Some(index) = buffers.iter().position(|buffer| cursor.eat(&buffer.name)) {
         return Ok(Argument::Buffer(index));
     }
     if cursor.eat("sampler") {
         return sampler(cursor).map(Argument::Sampler);
+    }
+    if cursor.eat("local") {
+        cursor.require("(")?;
+        let bytes = cursor.number()?.to_i128().try_into()?;
+        return cursor.require(")").map(|()| Argument::Local(bytes));
     }
     let (value_type, numbers) = if cursor.peek() == "{" || Type::named(cursor.peek()).is_some() {
         let value_type = cursor.type_name()?;

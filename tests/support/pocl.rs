@@ -132,6 +132,7 @@ impl Platform for Pocl {
             let handle = |handle: *mut c_void| (handle as usize).to_ne_bytes().to_vec();
             let bytes = match *argument {
                 Argument::Value(ref bytes) => bytes.clone(),
+                Argument::Local(bytes) => vec![0; bytes],
                 Argument::Buffer(buffer) => match &memories[buffer] {
                     Memory::Buffer(memory) => handle(memory.get()),
                     Memory::Image(memory, _) => handle(memory.get()),
@@ -141,8 +142,9 @@ impl Platform for Pocl {
                     handle(samplers[samplers.len() - 1].get())
                 }
             };
+            let value = if let Argument::Local(_) = argument { ptr::null() } else { bytes.as_ptr().cast() };
             // SAFETY: the call copies `bytes`, and any handle in them lives until the launch is queued.
-            unsafe { set_kernel_arg(kernel.get(), index, bytes.len(), bytes.as_ptr().cast()) }
+            unsafe { set_kernel_arg(kernel.get(), index, bytes.len(), value) }
                 .map_err(|code| format!("PoCL refused argument {index} with error {code}"))?;
         }
         let group = launch.local.or((self.mode == Mode::Reference).then_some([1; 3]));

@@ -91,6 +91,7 @@ impl Platform for PyOpenCl {
         let arguments = launch.arguments.iter().map(|argument| match argument {
             Argument::Buffer(buffer) => Ok(memories[*buffer].clone()),
             Argument::Value(bytes) => Ok(json!(bytes)),
+            Argument::Local(bytes) => Ok(json!({ "local": bytes })),
             Argument::Sampler(_) => Err("`serve.py` has no samplers".into()),
         });
         let (arguments, offset) = (arguments.collect::<Result<Vec<_>>>()?, &launch.offset[..launch.global.len()]);

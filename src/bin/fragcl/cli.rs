@@ -156,7 +156,8 @@ pub struct BuildArgs {
 pub struct LaunchArgs {
     #[command(flatten)]
     pub source: SourceArgs,
-    /// A value for each parameter: a number, a vector (1,2,3,4), a sampler, or a .npy, .png, .jpg or .bin file
+    /// A value for each parameter: a number, a vector (1,2,3,4), a sampler, local:BYTES, or a .npy, .png,
+    /// .jpg or .bin file
     #[arg(value_name = "NAME=VALUE", value_parser = binding)]
     pub inputs: Vec<Binding>,
     /// Save a buffer or image after the launch

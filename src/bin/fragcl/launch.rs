@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use fragcl::{ImageFormat, Kernel, Param, ParamKind, Range};
+use fragcl::{AddressSpace, ImageFormat, Kernel, Param, ParamKind, Range};
 
 use crate::cli::{Binding, LaunchArgs};
 use crate::element::Element;
@@ -104,6 +104,9 @@ fn mentions<'a>(kernel: &'a Kernel, args: &'a LaunchArgs) -> Result<Vec<Mention<
     for (index, parameter) in kernel.parameters().iter().enumerate() {
         let mut mention = Mention { parameter, input: inputs[index], output: None, image_format: None };
         if let Some(text) = outputs[index] {
+            if matches!(parameter.kind, ParamKind::Buffer { space: AddressSpace::Local, .. }) {
+                return Err(mention.misuse("local memory ends with its work-group, so it cannot be an --out"));
+            }
             if !kernel.writes(index) {
                 return Err(mention.misuse("the kernel never writes it, so it cannot be an --out"));
             }
@@ -121,6 +124,7 @@ fn mentions<'a>(kernel: &'a Kernel, args: &'a LaunchArgs) -> Result<Vec<Mention<
         if mention.input.is_none() && mention.output.is_none() {
             missing.push(match parameter.kind {
                 ParamKind::Value(_) | ParamKind::Sampler => format!("{}=VALUE", parameter.name),
+                ParamKind::Buffer { space: AddressSpace::Local, .. } => format!("{}=local:BYTES", parameter.name),
                 _ if kernel.writes(index) => format!("--out {}=FILE", parameter.name),
                 _ => format!("{}=FILE", parameter.name),
             });
@@ -182,6 +186,10 @@ impl<'a> Mention<'a> {
                 Input::Value(Element::from(data_type).parse(text).map_err(|problem| self.misuse(problem))?)
             }
             ParamKind::Sampler => Input::Sampler(images::parse_sampler(text).map_err(|problem| self.misuse(problem))?),
+            ParamKind::Buffer { space: AddressSpace::Local, .. } => {
+                let bytes = text.strip_prefix("local:").and_then(|bytes| bytes.parse().ok());
+                Input::Local(bytes.ok_or_else(|| self.misuse(format!("it takes `local:BYTES`, not `{text}`")))?)
+            }
             ParamKind::Buffer { element, .. } => Input::Buffer(load(contents()?, element.into())?),
             ParamKind::Image { .. } => {
                 let contents = contents()?;

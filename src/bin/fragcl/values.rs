@@ -17,14 +17,22 @@ pub struct Data {
 /// An argument on the host.
 pub enum Input {
     Value(Vec<u8>),
+    /// So many bytes of local memory.
+    Local(usize),
     Sampler(Sampler),
     Buffer(Data),
-    Image { format: ImageFormat, width: usize, height: usize, data: Data },
+    Image {
+        format: ImageFormat,
+        width: usize,
+        height: usize,
+        data: Data,
+    },
 }
 
 /// An argument on a device.
 pub enum Value {
     Bytes(Vec<u8>),
+    Local(usize),
     Sampler(Sampler),
     Buffer(RawBuffer),
     Image(Image),
@@ -41,7 +49,7 @@ impl Input {
     pub fn data(&self) -> Option<&Data> {
         match self {
             Self::Buffer(data) | Self::Image { data, .. } => Some(data),
-            Self::Value(_) | Self::Sampler(_) => None,
+            Self::Value(_) | Self::Local(_) | Self::Sampler(_) => None,
         }
     }
 
@@ -52,6 +60,7 @@ impl Input {
         };
         Ok(match self {
             Self::Value(bytes) => Value::Bytes(bytes),
+            Self::Local(bytes) => Value::Local(bytes),
             Self::Sampler(sampler) => Value::Sampler(sampler),
             Self::Buffer(data) => Value::Buffer(upload(data)?),
             Self::Image { format, width, height, data } => {
@@ -65,6 +74,7 @@ impl Value {
     pub fn argument(&mut self) -> Argument<'_> {
         match self {
             Self::Bytes(bytes) => Argument::bytes(bytes),
+            Self::Local(bytes) => Argument::local(*bytes),
             Self::Sampler(sampler) => (*sampler).into(),
             Self::Buffer(buffer) => (&*buffer).into(),
             Self::Image(image) => image.into(),
@@ -74,7 +84,7 @@ impl Value {
     pub fn download(&self) -> Result<Vec<u8>> {
         Ok(match self {
             Self::Bytes(bytes) => bytes.clone(),
-            Self::Sampler(_) => Vec::new(),
+            Self::Local(_) | Self::Sampler(_) => Vec::new(),
             Self::Buffer(buffer) => buffer.to_vec()?,
             Self::Image(image) => image.to_vec()?,
         })

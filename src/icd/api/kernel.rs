@@ -42,6 +42,12 @@ fn parameter(kernel: &Kernel, index: u32) -> Result<&Param> {
 
 pub fn set_argument(kernel: Shared<Kernel>, index: u32, size: usize, value: *const c_void) -> Result<()> {
     let kind = &parameter(&kernel, index)?.kind;
+    if let ParamKind::Buffer { space: AddressSpace::Local, .. } = kind {
+        require(value.is_null(), cl::CL_INVALID_ARG_VALUE)?;
+        require(size > 0, cl::CL_INVALID_ARG_SIZE)?;
+        kernel.set_argument(index as usize, Value::Local(size));
+        return Ok(());
+    }
     let wanted_size =
         if let ParamKind::Value(data_type) = kind { data_type.size as usize } else { size_of::<cl::cl_mem>() };
     require(!value.is_null() || matches!(kind, ParamKind::Buffer { .. }), cl::CL_INVALID_ARG_VALUE)?;

@@ -20,6 +20,8 @@ pub enum Value<M> {
     Bytes(Arc<[u8]>),
     Memory(M),
     Null,
+    /// So many bytes of local memory.
+    Local(usize),
     Sampler(Sampler),
 }
 
@@ -29,6 +31,7 @@ impl<M> Value<M> {
             Value::Bytes(bytes) => Value::Bytes(bytes.clone()),
             Value::Memory(memory) => Value::Memory(map(memory)?),
             Value::Null => Value::Null,
+            Value::Local(bytes) => Value::Local(*bytes),
             Value::Sampler(sampler) => Value::Sampler(*sampler),
         })
     }
@@ -91,6 +94,7 @@ fn run(gpu: &Gpu, kernel: &crate::Kernel, range: Range, values: &[Value<Shared<M
         Value::Memory(Resident::Buffer(buffer)) => Argument::from(&*buffer),
         Value::Memory(Resident::Image(image)) => Argument::from(image),
         Value::Null => Argument::null(),
+        Value::Local(bytes) => Argument::local(*bytes),
         Value::Sampler(sampler) => Argument::from(*sampler),
     });
     let before = gpu.device.statistics().draws;
