@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use super::host_type::HostType;
 use super::{Buffer, Device, Error, Image, Kernel, RawBuffer, Result, Sampler};
-use crate::ir::{AddressSpace, DataType, ParamKind};
+use crate::ir::{AddressSpace, DataType, ImageType, ParamKind};
 use crate::plan::{self, MAX_LOCAL_BYTES};
 
 /// One argument of a launch, for when their number or types are known only at run time.
@@ -25,20 +25,20 @@ enum Kind<'a> {
     Buffer(&'a RawBuffer, Option<HostType>),
     Null,
     Local(usize),
-    Image(&'a RawBuffer),
+    Image(&'a RawBuffer, ImageType),
     Sampler,
 }
 
-/// Bytes that need no allocation when they are few.
+/// Bytes that need no allocation when they are no more than an image's descriptor.
 #[derive(Clone, Debug)]
 enum Bytes {
-    Inline([u8; 16], usize),
+    Inline([u8; 20], usize),
     Boxed(Box<[u8]>),
 }
 
 impl Bytes {
     fn new(bytes: &[u8]) -> Bytes {
-        let mut inline = [0; 16];
+        let mut inline = [0; 20];
         let Some(start) = inline.get_mut(..bytes.len()) else { return Bytes::Boxed(bytes.into()) };
         start.copy_from_slice(bytes);
         Bytes::Inline(inline, bytes.len())
@@ -102,7 +102,7 @@ impl<'a> Argument<'a> {
                 }
             }
             (ParamKind::Buffer { .. }, Kind::Null)
-            | (ParamKind::Image { .. }, Kind::Image(_))
+            | (ParamKind::Image { .. }, Kind::Image(..))
             | (ParamKind::Sampler, Kind::Sampler) => {}
             (_, given) => return Err(mismatch(parameter, given)),
         }
@@ -126,7 +126,7 @@ fn mismatch(parameter: &ParamKind, given: Kind<'_>) -> String {
         Kind::Buffer(..) => "a buffer",
         Kind::Null => "a null pointer",
         Kind::Local(_) => "local memory",
-        Kind::Image(_) => "an image",
+        Kind::Image(..) => "an image",
         Kind::Sampler => "a sampler",
     };
     format!("needs {wanted}, not {given}")
@@ -158,7 +158,8 @@ impl<'a> From<&'a RawBuffer> for Argument<'a> {
 
 impl<'a> From<&'a Image> for Argument<'a> {
     fn from(image: &'a Image) -> Self {
-        Argument::new(Kind::Image(image.raw()), image.descriptor().map(u32::to_le_bytes).as_flattened(), false)
+        let descriptor = image.descriptor().map(u32::to_le_bytes);
+        Argument::new(Kind::Image(image.raw(), image.image_type()), descriptor.as_flattened(), false)
     }
 }
 
@@ -234,11 +235,16 @@ impl<'a> Bound<'a> {
             let refuse =
                 |problem| Error::Argument { kernel: kernel.name().into(), parameter: parameter.name.clone(), problem };
             argument.check(&parameter.kind, kernel.writes(index)).map_err(refuse)?;
+            if let (Kind::Image(_, given), Some(wanted)) = (argument.kind, kernel.image_type(index))
+                && given != wanted
+            {
+                return Err(refuse(format!("needs an `{}`, not an `{}`", wanted.name(), given.name())));
+            }
             let view = match argument.kind {
-                Kind::Buffer(buffer, _) | Kind::Image(buffer) if buffer.device() != device => {
+                Kind::Buffer(buffer, _) | Kind::Image(buffer, _) if buffer.device() != device => {
                     return Err(refuse("was given a buffer that is on another device".into()));
                 }
-                Kind::Buffer(buffer, _) | Kind::Image(buffer) => Some(bound.view(buffer)),
+                Kind::Buffer(buffer, _) | Kind::Image(buffer, _) => Some(bound.view(buffer)),
                 Kind::Value(_) | Kind::Null | Kind::Local(_) | Kind::Sampler => None,
             };
             bound.arguments.push(plan::Argument { bytes: argument.bytes.as_slice(), view });

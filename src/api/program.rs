@@ -9,7 +9,7 @@ use crate::check::{self, Checked, Level};
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
 use crate::front::binary::{self, Preprocessed};
 use crate::front::{self, Options};
-use crate::ir::{self, Param, ParamId};
+use crate::ir::{self, ImageType, Param, ParamId};
 use crate::plan::NdRange;
 
 /// A compiled OpenCL C program. Clones share it.
@@ -185,6 +185,12 @@ impl Kernel {
         u32::try_from(parameter).is_ok_and(|index| self.0.checked.writes(ParamId(index)))
     }
 
+    /// The type of the parameter at this position, if it is an image.
+    pub fn image_type(&self, parameter: usize) -> Option<ImageType> {
+        let images = &self.0.checked.source.images;
+        images.iter().find_map(|&(image, image_type)| (image.index() == parameter).then_some(image_type))
+    }
+
     /// The highest dimension whose id it uses, plus one; at least 1.
     pub fn dimensions(&self) -> usize {
         self.0.checked.dimensions as usize
@@ -198,6 +204,11 @@ impl Kernel {
     /// Its `work_group_size_hint` attribute, which has no effect.
     pub fn local_size_hint(&self) -> Option<[usize; 3]> {
         self.0.checked.kernel.group_size_hint.map(|size| size.map(|extent| extent as usize))
+    }
+
+    /// The type in its `vec_type_hint` attribute, which has no effect.
+    pub fn vector_hint(&self) -> Option<&str> {
+        self.0.checked.source.vector_hint.as_deref()
     }
 }
 

@@ -4,8 +4,8 @@ use half::f16;
 
 use crate::{
     AddressMode, AddressSpace, Argument, Arithmetic, ChannelOrder, ChannelType, DataType, Device, Error, Filter, Image,
-    ImageFormat, Kernel, MAX_LOCAL_BYTES, ParamKind, Profile, Range, RawBuffer, ReportKind, Result, Sampler, Scalar,
-    Shader,
+    ImageFormat, ImageType, Kernel, MAX_LOCAL_BYTES, ParamKind, Profile, Range, RawBuffer, ReportKind, Result, Sampler,
+    Scalar, Shader,
 };
 
 /// The extent of a sample launch in each dimension, and the value of each of its numbers.
@@ -31,7 +31,7 @@ enum Value {
 
 fn translate(kernel: &Kernel, profile: Profile) -> Result<Vec<Shader>> {
     let device = Device::reference(profile, Arithmetic::IEEE);
-    let values = kernel.parameters().iter().map(|parameter| value(&device, &parameter.kind, kernel.dimensions()));
+    let values = (0..kernel.parameters().len()).map(|position| value(&device, kernel, position));
     let mut values = values.collect::<Result<Vec<_>>>()?;
     let arguments = values.iter_mut().map(|value| match value {
         Value::Bytes(bytes) => Argument::bytes(bytes),
@@ -46,19 +46,21 @@ fn translate(kernel: &Kernel, profile: Profile) -> Result<Vec<Shader>> {
 }
 
 /// A buffer is at least a square matrix.
-fn value(device: &Device, parameter: &ParamKind, dimensions: usize) -> Result<Value> {
-    Ok(match parameter {
+fn value(device: &Device, kernel: &Kernel, position: usize) -> Result<Value> {
+    Ok(match &kernel.parameters()[position].kind {
         ParamKind::Value(data_type) => Value::Bytes(number(data_type)),
         ParamKind::Buffer { element, space: AddressSpace::Local, .. } => {
             Value::Local(SAMPLE.saturating_mul(element.size as usize).min(MAX_LOCAL_BYTES))
         }
         ParamKind::Buffer { element, .. } => {
-            let elements = SAMPLE.pow(dimensions.max(2) as u32);
+            let elements = SAMPLE.pow(kernel.dimensions().max(2) as u32);
             Value::Buffer(device.zero_bytes(elements.saturating_mul(element.size as usize))?)
         }
         ParamKind::Image { .. } => {
             let format = ImageFormat { order: ChannelOrder::Rgba, channel_type: ChannelType::UnormInt8 };
-            Value::Image(device.zero_image(format, SAMPLE, SAMPLE)?)
+            let image_type = kernel.image_type(position).unwrap_or(ImageType::D2);
+            let raw = device.zero_bytes(format.pixel_size() * SAMPLE.pow(image_type.axes() as u32))?;
+            Value::Image(Image::of_type(image_type, raw, format, &vec![SAMPLE; image_type.axes()])?)
         }
         ParamKind::Sampler => Value::Sampler,
     })

@@ -73,7 +73,7 @@ fn foreign_store(kernel: &Kernel, access: Value, param: ParamId, fault: Fault) -
         ),
     };
     let own = match param.kind {
-        ParamKind::Image { .. } => "the pixel at `(get_global_id(0), get_global_id(1))`".into(),
+        ParamKind::Image { .. } => "the pixel at its global ids".into(),
         _ => format!("`{name}[x]` or `{name}[y * width + x]`"),
     };
     Diagnostic::new(ReportKind::Subset, span, format!("`{name}` is written {how}"))

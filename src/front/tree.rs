@@ -91,6 +91,7 @@ pub struct Function {
     pub is_library: bool,
     pub required_group_size: Option<[u32; 3]>,
     pub group_size_hint: Option<[u32; 3]>,
+    pub vector_hint: Option<Type>,
 }
 
 #[derive(Debug)]

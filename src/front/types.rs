@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::token::Name;
+use crate::ir::ImageType;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
@@ -101,18 +102,13 @@ pub enum Type {
     Array(ArrayId),
     /// A struct or a union.
     Record(RecordId),
-    /// `image2d_t`.
     Image {
+        kind: ImageType,
         writable: bool,
     },
-    /// An index into [`OTHER_IMAGES`].
-    OtherImage(u8),
     Sampler,
     Event,
 }
-
-/// Image types that a program may name, but no kernel may take.
-const OTHER_IMAGES: [&str; 5] = ["image1d_t", "image1d_buffer_t", "image1d_array_t", "image2d_array_t", "image3d_t"];
 
 impl Type {
     pub const BOOL: Type = Type::Number(Scalar::Bool, 1);
@@ -125,10 +121,9 @@ impl Type {
         Some(match name {
             "size_t" | "uintptr_t" | "cl_mem_fence_flags" => Type::UINT,
             "ptrdiff_t" | "intptr_t" => Type::INT,
-            "image2d_t" => Type::Image { writable: false },
             "sampler_t" => Type::Sampler,
             "event_t" => Type::Event,
-            _ if name.starts_with("image") => Type::OtherImage(OTHER_IMAGES.iter().position(|&n| n == name)? as u8),
+            _ if name.starts_with("image") => Type::Image { kind: ImageType::named(name)?, writable: false },
             _ => {
                 let (stem, lanes) = split_lanes(name)?;
                 let &(scalar, _) = SCALAR_NAMES.iter().find(|entry| entry.1 == stem)?;
@@ -312,9 +307,7 @@ impl Types {
         match ty {
             Type::Void => None,
             Type::Number(scalar, lanes) => Some(simple(scalar.size() * u32::from(lanes).next_power_of_two())),
-            Type::Pointer(_) | Type::Image { .. } | Type::OtherImage(_) | Type::Sampler | Type::Event => {
-                Some(simple(4))
-            }
+            Type::Pointer(_) | Type::Image { .. } | Type::Sampler | Type::Event => Some(simple(4)),
             Type::Array(id) => {
                 let Array { element, length } = self.arrays[id.0];
                 let Layout { size, align, depth } = self.layout(element)?;
@@ -368,8 +361,9 @@ impl Types {
                 name
             }
             Type::Record(id) => self.record(id).name.clone().unwrap_or_else(|| "unnamed struct".to_owned()),
-            Type::Image { writable } => format!("{} image2d_t", if writable { "write_only" } else { "read_only" }),
-            Type::OtherImage(index) => OTHER_IMAGES[usize::from(index)].to_owned(),
+            Type::Image { kind, writable } => {
+                format!("{} {}", if writable { "write_only" } else { "read_only" }, kind.name())
+            }
             Type::Sampler => "sampler_t".to_owned(),
             Type::Event => "event_t".to_owned(),
         }

@@ -8,6 +8,8 @@ pub struct Kernel {
     pub name: String,
     pub span: Span,
     pub params: Vec<Param>,
+    /// The type of each parameter that is an image.
+    pub images: Vec<(ParamId, ImageType)>,
     pub tables: Vec<Table>,
     pub graph: Graph,
     /// Each buffer or image that the kernel stores to, in order, with its final memory. The front end threads one
@@ -19,6 +21,8 @@ pub struct Kernel {
     pub required_group_size: Option<[u32; 3]>,
     /// From `work_group_size_hint`. Only hosts ask for it.
     pub group_size_hint: Option<[u32; 3]>,
+    /// The type in `vec_type_hint`. Only hosts ask for it.
+    pub vector_hint: Option<String>,
     /// The build options promise that no float is infinite or NaN, and that the sign of zero does not matter.
     pub fast_math: bool,
 }
@@ -78,7 +82,7 @@ pub enum ParamKind {
         /// Whether the elements are declared `const`.
         is_const: bool,
     },
-    /// An `image2d_t`.
+    /// An image, whose type [`Kernel::image_type`](crate::Kernel::image_type) gives.
     Image {
         /// Whether it is declared `write_only`.
         writable: bool,
@@ -137,12 +141,63 @@ impl Scalar {
     }
 }
 
-/// An image is a buffer of tightly packed rows, and these four words as the argument's bytes. The order and the type
-/// are OpenCL's `cl_channel_order` and `cl_channel_type` codes. A sampler is one word of `CLK_*` flags.
+/// One of OpenCL C's image types. The values are `cl_mem_object_type` codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
+pub enum ImageType {
+    /// `image1d_t`.
+    D1 = 0x10F4,
+    /// `image1d_buffer_t`.
+    D1Buffer = 0x10F6,
+    /// `image1d_array_t`.
+    D1Array = 0x10F5,
+    /// `image2d_t`.
+    D2 = 0x10F1,
+    /// `image2d_array_t`.
+    D2Array = 0x10F3,
+    /// `image3d_t`.
+    D3 = 0x10F2,
+}
+
+impl ImageType {
+    /// Every variant.
+    pub const ALL: &[Self] = &[Self::D1, Self::D1Buffer, Self::D1Array, Self::D2, Self::D2Array, Self::D3];
+
+    /// Its name in OpenCL C.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::D1 => "image1d_t",
+            Self::D1Buffer => "image1d_buffer_t",
+            Self::D1Array => "image1d_array_t",
+            Self::D2 => "image2d_t",
+            Self::D2Array => "image2d_array_t",
+            Self::D3 => "image3d_t",
+        }
+    }
+
+    /// The type of that name in OpenCL C.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|each| each.name() == name)
+    }
+
+    /// How many extents such an image has. An array's layers are the last.
+    pub fn axes(self) -> usize {
+        match self {
+            Self::D1 | Self::D1Buffer => 1,
+            Self::D1Array | Self::D2 => 2,
+            Self::D2Array | Self::D3 => 3,
+        }
+    }
+}
+
+/// An image is a buffer of tightly packed rows, and these five words as the argument's bytes. An array's layers are its
+/// height or its depth. The order and the type are OpenCL's `cl_channel_order` and `cl_channel_type` codes. A sampler
+/// is one word of `CLK_*` flags.
 #[derive(Clone, Copy, Debug)]
 pub enum ImageField {
     Width,
     Height,
+    Depth,
     Order,
     Type,
 }

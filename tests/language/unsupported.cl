@@ -32,10 +32,6 @@ kernel void address(global int *x) {
     x[get_global_id(0)] = (size_t)x; // error: cannot be cast to an integer
 }
 
-kernel void volume(read_only image3d_t image, global float4 *x) { // error: `image3d_t` is not supported
-    x[get_global_id(0)] = read_imagef(image, (int4)0);
-}
-
 kernel void reaches_none(global float *x) {
     x[get_global_id(0)] = sizeof(double) == 4 ? precise(1) : 1;
     if (0)

@@ -365,6 +365,21 @@ fn images_and_samplers_come_from_files_and_names() {
 }
 
 #[test]
+fn an_image_has_as_many_axes_as_its_type() {
+    let sandbox = Sandbox::new(
+        "kernel void k(read_only image3d_t in, write_only image1d_t out) {
+            write_imagef(out, (int)get_global_id(0), read_imagef(in, (int4)(1, 0, get_global_id(0), 0)));
+        }",
+    );
+    let run = "run k.cl --global 3 in=in.npy --image-format out=r,float --out out=o.npy";
+    sandbox.write_npy("in.npy", "<f8", "(3, 1, 2)", &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+    sandbox.succeeds(run);
+    assert_eq!(sandbox.read_npy::<f32>("o.npy"), (vec![3], vec![2.0, 4.0, 6.0]));
+    sandbox.write_npy("in.npy", "<f8", "(1, 2)", &[1.0, 2.0]);
+    sandbox.fails(1, run, "shape (d, h, w)");
+}
+
+#[test]
 fn a_closed_pipe_is_not_a_failure() {
     let sandbox = Sandbox::new(SAXPY);
     let (reader, writer) = std::io::pipe().unwrap();

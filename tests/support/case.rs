@@ -1,6 +1,6 @@
 //! One case of a file test with its variables filled in: buffers, launches, writes, and what must come of them.
 
-use fragcl::{ImageFormat, Sampler};
+use fragcl::{ImageFormat, ImageType, Sampler};
 
 use super::compare::Tolerance;
 use super::types::Type;
@@ -76,11 +76,25 @@ pub enum Shape {
     Image(Image),
 }
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub struct Image {
-    pub width: usize,
-    pub height: usize,
+    pub image_type: ImageType,
+    /// 1 on the axes that the type lacks.
+    pub size: [usize; 3],
     pub format: ImageFormat,
+}
+
+impl Image {
+    pub fn extents(&self) -> &[usize] {
+        &self.size[..self.image_type.axes()]
+    }
+}
+
+/// As in a launch, the sizes are widened.
+impl std::hash::Hash for Image {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        (self.image_type, self.size.map(|extent| extent as u64), self.format).hash(hasher);
+    }
 }
 
 #[derive(Clone, Hash)]

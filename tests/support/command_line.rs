@@ -126,10 +126,11 @@ fn save(stem: &Path, buffer: &Buffer) -> Result<PathBuf> {
     if buffer.element.fields[0].1 != Scalar::UCHAR {
         return Err("an image for the command must have channels of one byte".into());
     }
-    let (path, shape) = (stem.with_extension("npy"), [image.height, image.width, buffer.element.size]);
+    let path = stem.with_extension("npy");
+    let shape = Vec::from_iter(image.extents().iter().rev().chain([&buffer.element.size]).map(|&extent| extent as u64));
     let options = WriteOptions::new_header_only().dtype(DType::Plain("|u1".parse()?));
     let mut file = File::create(&path)?;
-    options.shape(&shape.map(|extent| extent as u64)).writer(&mut file).write_header_only()?;
+    options.shape(&shape).writer(&mut file).write_header_only()?;
     file.write_all(&buffer.contents)?;
     Ok(path)
 }

@@ -72,7 +72,7 @@ pub fn with_arguments<T>(
             Argument::Buffer(index) => match &memories[*index] {
                 Memory::Buffer(buffer) => buffer.into(),
                 Memory::Image(image) => handle
-                    .insert(Image::over(image.raw().clone(), image.format(), image.width(), image.height())?)
+                    .insert(Image::of_type(image.image_type(), image.raw().clone(), image.format(), image.extents())?)
                     .into(),
             },
         })
@@ -100,7 +100,12 @@ impl Platform for Device {
             Shape::Rows { width, .. } => {
                 Memory::Buffer(self.upload_bytes(bytes)?.with_rows_of(width * buffer.element.size))
             }
-            Shape::Image(image) => Memory::Image(self.image(image.format, image.width, image.height, bytes)?),
+            Shape::Image(image) => Memory::Image(Image::of_type(
+                image.image_type,
+                self.upload_bytes(bytes)?,
+                image.format,
+                image.extents(),
+            )?),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use fragcl::{ImageFormat, Sampler};
+use fragcl::{ImageFormat, ImageType, Sampler};
 
 use super::Result;
 use super::case::{Argument, Buffer, Case, Image, Launch, Need, Shape, Step};
@@ -82,13 +82,19 @@ fn filled(data: &Data, element: &Type, length: usize, name: &str) -> Result<Vec<
     }
 }
 
-/// image = order channel-type buffer
+/// image = image-type? order channel-type name extents data
 fn image(cursor: &mut Cursor) -> Result<Buffer> {
+    let image_type = ImageType::ALL.iter().copied().find(|each| cursor.eat(each.name())).unwrap_or(ImageType::D2);
     let format = ImageFormat { order: constant("CL_", cursor)?, channel_type: constant("CL_", cursor)? };
     let pixel = format!("{:?}{}", format.channel_type.scalar(), format.order.channels()).to_lowercase();
-    let pixels = buffer(Type::named(&pixel).ok_or("the pixel has no type")?, cursor)?;
-    let Shape::Rows { width, height } = pixels.shape else { return Err("an image needs a width and a height".into()) };
-    Ok(Buffer { shape: Shape::Image(Image { width, height, format }), ..pixels })
+    let element = Type::named(&pixel).ok_or("the pixel has no type")?;
+    let (name, extents) = (cursor.take().to_owned(), cursor.extents()?);
+    if extents.len() != image_type.axes() {
+        return Err(format!("an `{}` has {} extents", image_type.name(), image_type.axes()).into());
+    }
+    let contents = filled(&cursor.data()?, &element, extents.iter().product(), &name)?;
+    let shape = Shape::Image(Image { image_type, size: padded(&extents, 1), format });
+    Ok(Buffer { name, element, shape, contents, expected: None, tolerance: Tolerance::default() })
 }
 
 fn expect(buffer: &mut Buffer, cursor: &mut Cursor) -> Result<()> {

@@ -8,12 +8,12 @@ use std::mem::ManuallyDrop;
 use std::ptr;
 use std::sync::LazyLock;
 
-use fragcl::{AddressMode, Filter, Sampler};
+use fragcl::{AddressMode, Filter, ImageType, Sampler};
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
 use opencl3::device::{CL_DEVICE_TYPE_CPU, Device};
 use opencl3::kernel::{Kernel, set_kernel_arg};
-use opencl3::memory::{self, CL_MEM_COPY_HOST_PTR, CL_MEM_OBJECT_IMAGE2D, CL_MEM_READ_WRITE, ClMem};
+use opencl3::memory::{self, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE, ClMem};
 use opencl3::program::Program;
 use opencl3::types::{CL_BLOCKING, cl_image_desc, cl_image_format};
 
@@ -105,23 +105,26 @@ impl Platform for Pocl {
     fn allocate(&self, buffer: &Buffer) -> Result<Memory> {
         let flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
         let contents = buffer.contents.as_ptr().cast_mut().cast();
-        let Shape::Image(image) = buffer.shape else {
-            // SAFETY: `contents` has this length, and is only read, during the call.
-            let memory = unsafe { memory::Buffer::create(self.context, flags, buffer.contents.len(), contents) }?;
-            return Ok(Memory::Buffer(memory));
-        };
+        // SAFETY: `contents` has this length, and is only read, during the call.
+        let plain = || unsafe { memory::Buffer::create(self.context, flags, buffer.contents.len(), contents) };
+        let Shape::Image(image) = buffer.shape else { return Ok(Memory::Buffer(plain()?)) };
+        let under = (image.image_type == ImageType::D1Buffer).then(plain).transpose()?;
+        let (flags, contents) = if under.is_some() { (0, ptr::null_mut()) } else { (flags, contents) };
         let format = cl_image_format {
             image_channel_order: image.format.order as u32,
             image_channel_data_type: image.format.channel_type as u32,
         };
         let description = cl_image_desc {
-            image_type: CL_MEM_OBJECT_IMAGE2D,
-            image_width: image.width,
-            image_height: image.height,
+            image_type: image.image_type as u32,
+            image_width: image.size[0],
+            image_height: image.size[1],
+            image_depth: image.size[2],
+            image_array_size: image.size[image.image_type.axes() - 1],
+            buffer: under.as_ref().map_or(ptr::null_mut(), ClMem::get),
             // SAFETY: the struct holds integers and one pointer, which may be null.
             ..unsafe { std::mem::zeroed() }
         };
-        // SAFETY: `contents` holds every pixel, and is only read, during the call.
+        // SAFETY: `contents` is null or holds every pixel, and is only read, during the call.
         let memory = unsafe { memory::Image::create(self.context, flags, &format, &description, contents) }?;
         Ok(Memory::Image(memory, image))
     }
@@ -181,7 +184,7 @@ impl Platform for Pocl {
                 self.queue.enqueue_read_buffer(memory, CL_BLOCKING, 0, &mut bytes, &[])
             },
             Memory::Image(memory, image) => {
-                let (origin, region, to) = ([0; 3], [image.width, image.height, 1], bytes.as_mut_ptr().cast());
+                let (origin, region, to) = ([0; 3], image.size, bytes.as_mut_ptr().cast());
                 // SAFETY: the read blocks, and `bytes` has room for every pixel.
                 unsafe {
                     self.queue.enqueue_read_image(memory, CL_BLOCKING, origin.as_ptr(), region.as_ptr(), 0, 0, to, &[])

@@ -174,7 +174,7 @@ pub struct LaunchArgs {
     pub local: Option<Extents>,
     #[command(flatten)]
     pub profile: ProfileArgs,
-    /// The channel order and type of an image2d_t parameter, such as src=rgba,unsigned_int8
+    /// The channel order and type of an image parameter, such as src=rgba,unsigned_int8
     #[arg(long = "image-format", value_name = "NAME=ORDER,TYPE", value_parser = binding)]
     pub image_formats: Vec<Binding>,
 }

@@ -1,6 +1,6 @@
-//! The formats of `image2d_t` arguments, and samplers as text.
+//! The formats of image arguments, and samplers as text.
 
-use fragcl::{AddressMode, ChannelOrder, ChannelType, Filter, ImageFormat, Sampler};
+use fragcl::{AddressMode, ChannelOrder, ChannelType, Filter, ImageFormat, ImageType, Sampler};
 
 use crate::files::{Contents, Kind};
 use crate::number::Encoding;
@@ -12,15 +12,29 @@ pub fn parse_format(text: &str) -> Result<ImageFormat, String> {
     parse().map_err(|error: fragcl::Error| error.to_string())
 }
 
+/// The shape of an image, slowest axis first.
+pub fn axis_names(image_type: ImageType) -> &'static str {
+    match image_type {
+        ImageType::D1 | ImageType::D1Buffer => "w",
+        ImageType::D1Array => "layers, w",
+        ImageType::D2 => "h, w",
+        ImageType::D2Array => "layers, h, w",
+        ImageType::D3 => "d, h, w",
+    }
+}
+
 /// The format that holds a file's pixels as they are. 8-bit and 16-bit unsigned channels are levels from 0 to 1.
-pub fn input_format(contents: &Contents) -> Result<ImageFormat, &'static str> {
-    const SHAPES: &str = "an image needs a picture, or a .npy array of shape (h, w), (h, w, 2) or (h, w, 4)";
-    let (encoding, channels) = contents.channels().ok_or(SHAPES)?;
+pub fn input_format(contents: &Contents, image_type: ImageType) -> Result<ImageFormat, String> {
+    let misshapen = || {
+        let axes = axis_names(image_type);
+        format!("an image needs a picture, or a .npy array of shape ({axes}), ({axes}, 2) or ({axes}, 4)")
+    };
+    let (encoding, channels) = contents.channels(image_type.axes()).ok_or_else(misshapen)?;
     let order = match channels {
         1 => ChannelOrder::R,
         2 => ChannelOrder::Rg,
         4 => ChannelOrder::Rgba,
-        _ => return Err(SHAPES),
+        _ => return Err(misshapen()),
     };
     let channel_type = match encoding {
         Encoding::Unsigned(1) => ChannelType::UnormInt8,

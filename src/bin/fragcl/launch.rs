@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use fragcl::{AddressSpace, ImageFormat, Kernel, Param, ParamKind, Range};
+use fragcl::{AddressSpace, ImageFormat, ImageType, Kernel, Param, ParamKind, Range};
 
 use crate::cli::{Binding, LaunchArgs};
 use crate::element::Element;
@@ -92,6 +92,8 @@ struct Mention<'a> {
     parameter: &'a Param,
     input: Option<&'a str>,
     output: Option<(&'a Path, Kind)>,
+    /// It means something only for an image.
+    image_type: ImageType,
     image_format: Option<ImageFormat>,
 }
 
@@ -102,7 +104,8 @@ fn mentions<'a>(kernel: &'a Kernel, args: &'a LaunchArgs) -> Result<Vec<Mention<
     let formats = by_parameter(kernel, &args.image_formats)?;
     let (mut mentions, mut missing) = (Vec::<Mention<'_>>::new(), Vec::new());
     for (index, parameter) in kernel.parameters().iter().enumerate() {
-        let mut mention = Mention { parameter, input: inputs[index], output: None, image_format: None };
+        let image_type = kernel.image_type(index).unwrap_or(ImageType::D2);
+        let mut mention = Mention { parameter, input: inputs[index], output: None, image_type, image_format: None };
         if let Some(text) = outputs[index] {
             if matches!(parameter.kind, ParamKind::Buffer { space: AddressSpace::Local, .. }) {
                 return Err(mention.misuse("local memory ends with its work-group, so it cannot be an --out"));
@@ -117,7 +120,7 @@ fn mentions<'a>(kernel: &'a Kernel, args: &'a LaunchArgs) -> Result<Vec<Mention<
         }
         if let Some(text) = formats[index] {
             if !matches!(parameter.kind, ParamKind::Image { .. }) {
-                return Err(mention.misuse("--image-format is only for an `image2d_t`"));
+                return Err(mention.misuse("--image-format is only for an image"));
             }
             mention.image_format = Some(images::parse_format(text).map_err(|problem| mention.misuse(problem))?);
         }
@@ -193,9 +196,9 @@ impl<'a> Mention<'a> {
             ParamKind::Buffer { element, .. } => Input::Buffer(load(contents()?, element.into())?),
             ParamKind::Image { .. } => {
                 let contents = contents()?;
-                let format = self.image_format.map_or_else(|| images::input_format(&contents), Ok);
-                let format = format.map_err(|problem| unfit(problem.into()))?;
-                Input::image(format, load(contents, format.into())?).map_err(unfit)?
+                let format = self.image_format.map_or_else(|| images::input_format(&contents, self.image_type), Ok);
+                let format = format.map_err(unfit)?;
+                Input::image(self.image_type, format, load(contents, format.into())?).map_err(unfit)?
             }
         }))
     }
@@ -208,7 +211,7 @@ impl<'a> Mention<'a> {
             (ParamKind::Buffer { element, .. }, _) => Ok(Input::Buffer(data(element.into()))),
             (ParamKind::Image { .. }, Some((_, kind))) => {
                 let format = self.image_format.unwrap_or(images::output_format(kind));
-                Input::image(format, data(format.into())).map_err(|problem| self.misuse(problem))
+                Input::image(self.image_type, format, data(format.into())).map_err(|problem| self.misuse(problem))
             }
             _ => Err(self.misuse("it needs a value")),
         }

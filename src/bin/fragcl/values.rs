@@ -1,10 +1,11 @@
 //! A launch's arguments: first on the host, then on a device.
 
-use fragcl::{Argument, Device, Image, ImageFormat, RawBuffer, Sampler};
+use fragcl::{Argument, Device, Image, ImageFormat, ImageType, RawBuffer, Sampler};
 
 use crate::element::Element;
 use crate::failure::Result;
 use crate::files::Shape;
+use crate::images;
 
 /// The contents of a buffer or image.
 pub struct Data {
@@ -22,9 +23,9 @@ pub enum Input {
     Sampler(Sampler),
     Buffer(Data),
     Image {
+        image_type: ImageType,
         format: ImageFormat,
-        width: usize,
-        height: usize,
+        extents: Vec<usize>,
         data: Data,
     },
 }
@@ -39,11 +40,13 @@ pub enum Value {
 }
 
 impl Input {
-    pub fn image(format: ImageFormat, data: Data) -> std::result::Result<Self, String> {
-        match data.shape.elements[..] {
-            [height, width] | [height, width, 1] => Ok(Self::Image { format, width, height, data }),
-            _ => Err(format!("an image needs a height and a width, not the shape {:?}", data.shape.elements)),
-        }
+    pub fn image(image_type: ImageType, format: ImageFormat, data: Data) -> std::result::Result<Self, String> {
+        let shape = &data.shape.elements;
+        let Some((axes, [] | [1])) = shape.split_at_checked(image_type.axes()) else {
+            let (name, axes) = (image_type.name(), images::axis_names(image_type));
+            return Err(format!("an `{name}` needs the shape ({axes}), not {shape:?}"));
+        };
+        Ok(Self::Image { image_type, format, extents: axes.iter().rev().copied().collect(), data })
     }
 
     pub fn data(&self) -> Option<&Data> {
@@ -63,8 +66,8 @@ impl Input {
             Self::Local(bytes) => Value::Local(bytes),
             Self::Sampler(sampler) => Value::Sampler(sampler),
             Self::Buffer(data) => Value::Buffer(upload(data)?),
-            Self::Image { format, width, height, data } => {
-                Value::Image(Image::over(upload(data)?, format, width, height)?)
+            Self::Image { image_type, format, extents, data } => {
+                Value::Image(Image::of_type(image_type, upload(data)?, format, &extents)?)
             }
         })
     }

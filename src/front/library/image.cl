@@ -1,26 +1,21 @@
 // Images. An image is a buffer of tightly packed pixels. Its format and the sampler are constants when a launch is
-// translated, so only one path through each of these functions reaches the shader.
+// translated, so only one path through each of these functions reaches the shader. Every image has three axes here:
+// image_types.cl gives each type its extent, and the functions that programs call.
 
-int get_image_width(image2d_t image) { return __image_width(image); }
+int get_image_channel_order(I image) { return __image_order(image); }
 
-int get_image_height(image2d_t image) { return __image_height(image); }
-
-int2 get_image_dim(image2d_t image) { return (int2)(__image_width(image), __image_height(image)); }
-
-int get_image_channel_order(image2d_t image) { return __image_order(image); }
-
-int get_image_channel_data_type(image2d_t image) { return __image_type(image); }
+int get_image_channel_data_type(I image) { return __image_type(image); }
 
 // Formats.
 
-int __channel_count(image2d_t image) {
+int __channel_count(I image) {
     int order = __image_order(image);
     if (order == CLK_RGBA || order == CLK_BGRA || order == CLK_ARGB)
         return 4;
     return order == CLK_RG || order == CLK_RA ? 2 : 1;
 }
 
-int __channel_bytes(image2d_t image) {
+int __channel_bytes(I image) {
     int type = __image_type(image);
     if (type == CLK_UNORM_INT8 || type == CLK_SNORM_INT8 || type == CLK_UNSIGNED_INT8 || type == CLK_SIGNED_INT8)
         return 1;
@@ -28,21 +23,21 @@ int __channel_bytes(image2d_t image) {
 }
 
 // The largest value of a channel, taken as unsigned.
-uint __channel_limit(image2d_t image) {
+uint __channel_limit(I image) {
     return __channel_bytes(image) == 1 ? UCHAR_MAX : __channel_bytes(image) == 2 ? USHRT_MAX : UINT_MAX;
 }
 
-bool __is_snorm(image2d_t image) {
+bool __is_snorm(I image) {
     return __image_type(image) == CLK_SNORM_INT8 || __image_type(image) == CLK_SNORM_INT16;
 }
 
 // The stored value that stands for 1.0 in a normalised format.
-float __channel_unit(image2d_t image) {
+float __channel_unit(I image) {
     return (float)(__is_snorm(image) ? __channel_limit(image) / 2 : __channel_limit(image));
 }
 
 // Stored channels as RGBA. `one` is the encoding of an opaque alpha.
-uint4 __to_rgba(image2d_t image, uint4 stored, uint one) {
+uint4 __to_rgba(I image, uint4 stored, uint one) {
     int order = __image_order(image);
     if (order == CLK_R || order == CLK_RG)
         return (uint4)(stored.xy, 0, one);
@@ -57,7 +52,7 @@ uint4 __to_rgba(image2d_t image, uint4 stored, uint one) {
     return order == CLK_BGRA ? stored.zyxw : order == CLK_ARGB ? stored.yzwx : stored;
 }
 
-uint4 __from_rgba(image2d_t image, uint4 colour) {
+uint4 __from_rgba(I image, uint4 colour) {
     int order = __image_order(image);
     if (order == CLK_RA)
         return colour.xwyz;
@@ -67,7 +62,7 @@ uint4 __from_rgba(image2d_t image, uint4 colour) {
 // Reading a pixel.
 
 // The channels of pixel `index` as they are stored, with zeros for those that the format lacks.
-uint4 __load_pixel(image2d_t image, int index) {
+uint4 __load_pixel(I image, int index) {
     global uchar *data = __image_data(image);
     int bytes = __channel_bytes(image), count = __channel_count(image);
     uint channels[4] = {0, 0, 0, 0};
@@ -82,27 +77,21 @@ uint4 __load_pixel(image2d_t image, int index) {
 int __address_mode(sampler_t sampler) { return sampler & 0xe; }
 
 // The encoded RGBA at a position that may lie outside. The border colour is what a pixel of zeros gives.
-uint4 __fetch(image2d_t image, sampler_t sampler, int2 at, uint one) {
-    int width = __image_width(image);
-    int x = clamp(at.x, 0, width - 1), y = clamp(at.y, 0, __image_height(image) - 1);
-    uint4 stored = __load_pixel(image, y * width + x);
-    bool border = __address_mode(sampler) == CLK_ADDRESS_CLAMP && (x != at.x || y != at.y);
+uint4 __fetch(I image, sampler_t sampler, int3 at, uint one) {
+    int3 size = __extent(image);
+    int x = clamp(at.x, 0, size.x - 1), y = clamp(at.y, 0, size.y - 1), z = clamp(at.z, 0, size.z - 1);
+    uint4 stored = __load_pixel(image, (z * size.y + y) * size.x + x);
+    bool border = __address_mode(sampler) == CLK_ADDRESS_CLAMP && (x != at.x || y != at.y || z != at.z);
     return __to_rgba(image, border ? (uint4)(0) : stored, one);
 }
 
-int4 __extend_sign(image2d_t image, uint4 channels) {
+int4 __extend_sign(I image, uint4 channels) {
     if (__channel_bytes(image) == 1)
         return convert_int4(convert_char4(channels));
     return __channel_bytes(image) == 2 ? convert_int4(convert_short4(channels)) : convert_int4(channels);
 }
 
-uint4 read_imageui(image2d_t image, sampler_t sampler, int2 at) { return __fetch(image, sampler, at, 1u); }
-
-int4 read_imagei(image2d_t image, sampler_t sampler, int2 at) {
-    return __extend_sign(image, read_imageui(image, sampler, at));
-}
-
-float4 read_imagef(image2d_t image, sampler_t sampler, int2 at) {
+float4 __read_float(I image, sampler_t sampler, int3 at) {
     if (__image_type(image) == CLK_FLOAT)
         return as_float4(__fetch(image, sampler, at, as_uint(1.0f)));
     if (__image_type(image) == CLK_HALF_FLOAT)
@@ -134,10 +123,22 @@ int __pixel_index(sampler_t sampler, float u, int size) {
     return i;
 }
 
-int2 __nearest_pixel(image2d_t image, sampler_t sampler, float2 at) {
-    int2 size = get_image_dim(image);
-    return (int2)(__pixel_index(sampler, __in_pixels(sampler, at.x, size.x), size.x),
-                  __pixel_index(sampler, __in_pixels(sampler, at.y, size.y), size.y));
+// The pixel on one axis that is nearest to s. The axes that are not sampled are an array's layers, or have one pixel.
+int __nearest_on(I image, sampler_t sampler, int axis, float s) {
+    int size = __extent(image)[axis];
+    if (axis >= __sampled_axes(image))
+        return (int)clamp(rint(s), 0.0f, (float)(size - 1));
+    return __pixel_index(sampler, __in_pixels(sampler, s, size), size);
+}
+
+int3 __pixel(I image, sampler_t sampler, float3 at) {
+    return (int3)(__nearest_on(image, sampler, 0, at.x), __nearest_on(image, sampler, 1, at.y),
+                  __nearest_on(image, sampler, 2, at.z));
+}
+
+int3 __pixel(I image, sampler_t sampler, int3 at) {
+    int3 layer = clamp(at, 0, __extent(image) - 1);
+    return (int3)(at.x, __sampled_axes(image) > 1 ? at.y : layer.y, __sampled_axes(image) > 2 ? at.z : layer.z);
 }
 
 // The two pixels around a coordinate, and the weight of the second.
@@ -148,51 +149,41 @@ int2 __neighbours(sampler_t sampler, float s, int size, float *weight) {
     return (int2)(__pixel_index(sampler, first, size), __pixel_index(sampler, first + 1.0f, size));
 }
 
-float4 __blend_row(image2d_t image, sampler_t sampler, int2 columns, int row, float weight) {
-    return (1.0f - weight) * read_imagef(image, sampler, (int2)(columns.x, row)) +
-           weight * read_imagef(image, sampler, (int2)(columns.y, row));
+// `row` has the row's position on the other two axes.
+float4 __blend_row(I image, sampler_t sampler, int2 columns, int2 row, float weight) {
+    return (1.0f - weight) * __read_float(image, sampler, (int3)(columns.x, row)) +
+           weight * __read_float(image, sampler, (int3)(columns.y, row));
 }
 
-float4 read_imagef(image2d_t image, sampler_t sampler, float2 at) {
-    if ((sampler & CLK_FILTER_LINEAR) == 0)
-        return read_imagef(image, sampler, __nearest_pixel(image, sampler, at));
+float4 __blend_slice(I image, sampler_t sampler, float2 at, int slice) {
     float across, down;
-    int2 columns = __neighbours(sampler, at.x, __image_width(image), &across);
-    int2 rows = __neighbours(sampler, at.y, __image_height(image), &down);
-    return (1.0f - down) * __blend_row(image, sampler, columns, rows.x, across) +
-           down * __blend_row(image, sampler, columns, rows.y, across);
+    int2 columns = __neighbours(sampler, at.x, __extent(image).x, &across);
+    if (__sampled_axes(image) == 1)
+        return __blend_row(image, sampler, columns, (int2)(__nearest_on(image, sampler, 1, at.y), slice), across);
+    int2 rows = __neighbours(sampler, at.y, __extent(image).y, &down);
+    return (1.0f - down) * __blend_row(image, sampler, columns, (int2)(rows.x, slice), across) +
+           down * __blend_row(image, sampler, columns, (int2)(rows.y, slice), across);
 }
 
-int4 read_imagei(image2d_t image, sampler_t sampler, float2 at) {
-    return read_imagei(image, sampler, __nearest_pixel(image, sampler, at));
+float4 __sample(I image, sampler_t sampler, float3 at) {
+    if ((sampler & CLK_FILTER_LINEAR) == 0)
+        return __read_float(image, sampler, __pixel(image, sampler, at));
+    if (__sampled_axes(image) < 3)
+        return __blend_slice(image, sampler, at.xy, __nearest_on(image, sampler, 2, at.z));
+    float deep;
+    int2 slices = __neighbours(sampler, at.z, __extent(image).z, &deep);
+    return (1.0f - deep) * __blend_slice(image, sampler, at.xy, slices.x) +
+           deep * __blend_slice(image, sampler, at.xy, slices.y);
 }
 
-uint4 read_imageui(image2d_t image, sampler_t sampler, float2 at) {
-    return read_imageui(image, sampler, __nearest_pixel(image, sampler, at));
-}
-
-half4 read_imageh(image2d_t image, sampler_t sampler, int2 at) {
-    return convert_half4(read_imagef(image, sampler, at));
-}
-
-half4 read_imageh(image2d_t image, sampler_t sampler, float2 at) {
-    return convert_half4(read_imagef(image, sampler, at));
-}
-
-float4 read_imagef(image2d_t image, int2 at) { return read_imagef(image, CLK_FILTER_NEAREST, at); }
-
-int4 read_imagei(image2d_t image, int2 at) { return read_imagei(image, CLK_FILTER_NEAREST, at); }
-
-uint4 read_imageui(image2d_t image, int2 at) { return read_imageui(image, CLK_FILTER_NEAREST, at); }
-
-half4 read_imageh(image2d_t image, int2 at) { return read_imageh(image, CLK_FILTER_NEAREST, at); }
+float4 __sample(I image, sampler_t sampler, int3 at) { return __read_float(image, sampler, __pixel(image, sampler, at)); }
 
 // Writing.
 
 // Stores encoded RGBA as one whole pixel, so that the checker sees a single owner for it.
-void __store_pixel(image2d_t image, int2 at, uint4 colour) {
-    int width = __image_width(image);
-    if (at.x < 0 || at.x >= width || at.y < 0 || at.y >= __image_height(image))
+void __store_pixel(I image, int3 at, uint4 colour) {
+    int3 extent = __extent(image);
+    if (at.x < 0 || at.x >= extent.x || at.y < 0 || at.y >= extent.y || at.z < 0 || at.z >= extent.z)
         return;
     uint4 words = __from_rgba(image, colour);
     if (__channel_bytes(image) == 1)
@@ -201,7 +192,7 @@ void __store_pixel(image2d_t image, int2 at, uint4 colour) {
         words.xy = words.xz + words.yw * 0x10000u;
 
     global uchar *data = __image_data(image);
-    int index = at.y * width + at.x, size = __channel_bytes(image) * __channel_count(image);
+    int index = (at.z * extent.y + at.y) * extent.x + at.x, size = __channel_bytes(image) * __channel_count(image);
     if (size == 1)
         data[index] = words.x;
     if (size == 2)
@@ -214,18 +205,14 @@ void __store_pixel(image2d_t image, int2 at, uint4 colour) {
         ((global uint4 *)data)[index] = words;
 }
 
-void write_imageui(image2d_t image, int2 at, uint4 colour) {
-    __store_pixel(image, at, min(colour, __channel_limit(image)));
-}
+uint4 __encode_unsigned(I image, uint4 colour) { return min(colour, __channel_limit(image)); }
 
-uint4 __encode_signed(image2d_t image, int4 colour) {
+uint4 __encode_signed(I image, int4 colour) {
     int highest = __channel_limit(image) / 2;
     return convert_uint4(clamp(colour, -highest - 1, highest)) & __channel_limit(image);
 }
 
-void write_imagei(image2d_t image, int2 at, int4 colour) { __store_pixel(image, at, __encode_signed(image, colour)); }
-
-uint4 __encode_float(image2d_t image, float4 colour) {
+uint4 __encode_float(I image, float4 colour) {
     if (__image_type(image) == CLK_FLOAT)
         return as_uint4(colour);
     if (__image_type(image) == CLK_HALF_FLOAT)
@@ -235,7 +222,3 @@ uint4 __encode_float(image2d_t image, float4 colour) {
         return __encode_signed(image, convert_int4(convert_short4_sat_rte(colour * unit)));
     return convert_uint4(rint(clamp(colour * unit, 0.0f, unit)));
 }
-
-void write_imagef(image2d_t image, int2 at, float4 colour) { __store_pixel(image, at, __encode_float(image, colour)); }
-
-void write_imageh(image2d_t image, int2 at, half4 colour) { write_imagef(image, at, convert_float4(colour)); }

@@ -2,8 +2,8 @@
 //!
 //! The files hold only function definitions, in any order. They are split into tokens once, when a program first calls
 //! one, and the parser then reads just the definitions that it needs. In a signature, `T` stands for any integer type
-//! and `U` for its unsigned twin, and `V` stands for a float scalar or vector. A function on scalars also serves
-//! vectors, lane by lane, and a function on `float` also serves `half`.
+//! and `U` for its unsigned twin, `V` for a float scalar or vector, and `I` for an image. A function on scalars
+//! also serves vectors, lane by lane, and a function on `float` also serves `half`.
 
 use std::sync::LazyLock;
 
@@ -30,6 +30,7 @@ const FILES: &[(&str, &str)] = &files![
     "geometric.cl",
     "hyperbolic.cl",
     "image.cl",
+    "image_types.cl",
     "integer.cl",
     "inverse_trigonometric.cl",
     "logarithm.cl",
@@ -63,6 +64,8 @@ pub enum Template {
     Integer,
     /// `V`.
     Floats,
+    /// `I`.
+    Image,
 }
 
 impl Library {
@@ -87,6 +90,7 @@ fn template(parameter: &[Token]) -> Option<Template> {
     parameter.iter().find_map(|token| match &*token.text {
         "T" => Some(Template::Integer),
         "V" => Some(Template::Floats),
+        "I" => Some(Template::Image),
         _ => None,
     })
 }

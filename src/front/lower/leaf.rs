@@ -100,7 +100,7 @@ impl Lowering<'_> {
         let single = |kind| vec![Field { offset: 0, kind, is_packed: false }];
         let fields = match (ty, types.array(ty)) {
             (Type::Number(scalar, lanes), _) => (0..lanes).map(|lane| Field::lane(scalar, lane)).collect(),
-            (Type::Pointer(_) | Type::Image { .. } | Type::OtherImage(_), _) => single(Kind::Pointer),
+            (Type::Pointer(_) | Type::Image { .. }, _) => single(Kind::Pointer),
             (Type::Sampler | Type::Event, _) => single(Kind::Number(Scalar::Int)),
             (Type::Record(id), _) => self.record_fields(id)?,
             (_, Some(array)) => {

@@ -53,12 +53,14 @@ pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: 
         name: function.name.to_string(),
         span: function.span,
         params,
+        images: lowering.image_types(function),
         outputs: lowering.outputs(),
         tables: lowering.tables,
         graph: lowering.graph,
         hazards: lowering.hazards,
         required_group_size: function.required_group_size,
         group_size_hint: function.group_size_hint,
+        vector_hint: function.vector_hint.map(|ty| tree.types.name(ty)),
         fast_math,
     })
 }

@@ -3,9 +3,9 @@
 use super::leaf::{Field, Kind, Leaf};
 use super::pointer::{Object, Pointer};
 use super::{Lowering, Result, bytes};
-use crate::front::tree::Function;
+use crate::front::tree::{Function, VariableId};
 use crate::front::types::{Scalar, Space, Type};
-use crate::ir::{self, AddressSpace, DataType, Hazard, Input, Param, ParamId, ParamKind};
+use crate::ir::{self, AddressSpace, DataType, Hazard, ImageType, Input, Param, ParamId, ParamKind};
 
 impl Lowering<'_> {
     pub(super) fn signature(&mut self, kernel: &Function) -> Result<(Vec<Param>, Vec<Vec<Leaf>>)> {
@@ -30,6 +30,14 @@ impl Lowering<'_> {
         Ok((params, arguments))
     }
 
+    pub(super) fn image_types(&self, kernel: &Function) -> Vec<(ParamId, ImageType)> {
+        let image = |(id, &variable): (_, &VariableId)| match self.tree[variable].ty {
+            Type::Image { kind, .. } => Some((id, kind)),
+            _ => None,
+        };
+        (0..).map(ParamId).zip(&kernel.parameters).filter_map(image).collect()
+    }
+
     fn param_kind(&self, ty: Type) -> Result<ParamKind> {
         Ok(match (ty, self.tree.types.pointee(ty)) {
             (_, Some((element, qualifiers))) => {
@@ -40,11 +48,7 @@ impl Lowering<'_> {
                 };
                 ParamKind::Buffer { element: self.data_type(element)?, space, is_const: qualifiers.is_const }
             }
-            (Type::Image { writable }, _) => ParamKind::Image { writable },
-            (Type::OtherImage(_), _) => {
-                let error = self.error(format!("`{}` is not supported", self.tree.types.name(ty)));
-                return Err(error.help("use `image2d_t` or a buffer"));
-            }
+            (Type::Image { writable, .. }, _) => ParamKind::Image { writable },
             (Type::Sampler, _) => ParamKind::Sampler,
             _ => ParamKind::Value(self.data_type(ty)?),
         })

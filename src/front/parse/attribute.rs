@@ -2,6 +2,7 @@
 
 use super::{Parser, Result};
 use crate::diagnostic::Diagnostic;
+use crate::front::types::Type;
 
 /// What `aligned` gives without an argument: the alignment of `long16`.
 const LARGEST_ALIGNMENT: u32 = 128;
@@ -14,6 +15,7 @@ pub struct Attributes {
     pub is_overloadable: bool,
     pub required_group_size: Option<[u32; 3]>,
     pub group_size_hint: Option<[u32; 3]>,
+    pub vector_hint: Option<Type>,
 }
 
 impl Parser<'_> {
@@ -59,11 +61,16 @@ impl Parser<'_> {
                 _ => return Err(invalid("takes three sizes")),
             },
             "work_group_size_hint" => attributes.group_size_hint = self.attribute_arguments()?.try_into().ok(),
+            "vec_type_hint" => {
+                self.cursor.expect("(")?;
+                attributes.vector_hint = Some(self.type_name_in_source()?.ty);
+                self.cursor.expect(")")?;
+            }
             "ext_vector_type" | "vector_size" | "mode" | "address_space" | "cleanup" => {
                 return Err(invalid("is not an attribute of OpenCL C"));
             }
-            "endian" | "opencl_unroll_hint" | "vec_type_hint" | "always_inline" | "noinline" | "const" | "pure"
-            | "unused" | "used" | "nosvm" | "fallthrough" => self.skip_arguments(),
+            "endian" | "opencl_unroll_hint" | "always_inline" | "noinline" | "const" | "pure" | "unused" | "used"
+            | "nosvm" | "fallthrough" => self.skip_arguments(),
             _ => {
                 self.warn(name.span, format!("the attribute `{}` is ignored", name.text));
                 self.skip_arguments();

@@ -67,7 +67,7 @@ impl<'a> Parser<'a> {
         if specifiers.is_kernel {
             return refuse("only a function can be a `kernel`");
         }
-        if matches!(qualified.ty, Type::Image { .. } | Type::OtherImage(_)) {
+        if matches!(qualified.ty, Type::Image { .. }) {
             return refuse("an image can only be a parameter");
         }
         let outlives_calls = self.context.function.is_none() || specifiers.storage.is_some();

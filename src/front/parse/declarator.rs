@@ -122,7 +122,7 @@ impl<'a> Parser<'a> {
         if let Some(array) = self.tree.types.array(qualified.ty) {
             qualified = self.tree.types.pointer_to(array.element, qualified.qualifiers).into();
         }
-        if matches!(qualified.ty, Type::Image { .. } | Type::OtherImage(_)) {
+        if matches!(qualified.ty, Type::Image { .. }) {
             qualified.qualifiers.space = Space::Private;
         }
         if qualified.qualifiers.space != Space::Private {

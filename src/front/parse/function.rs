@@ -47,6 +47,7 @@ impl Parser<'_> {
         function_data.required_group_size =
             declarator.attributes.required_group_size.or(function_data.required_group_size);
         function_data.group_size_hint = declarator.attributes.group_size_hint.or(function_data.group_size_hint);
+        function_data.vector_hint = declarator.attributes.vector_hint.or(function_data.vector_hint);
         Ok(function)
     }
 
@@ -70,6 +71,7 @@ impl Parser<'_> {
             is_library: self.context.mode == Mode::Library,
             required_group_size: None,
             group_size_hint: None,
+            vector_hint: None,
         };
         Ok(self.tree.add_function(function))
     }

@@ -13,6 +13,7 @@ use crate::front::library::{Definition, LIBRARY, Template};
 use crate::front::token::Token;
 use crate::front::tree::FunctionId;
 use crate::front::types::{Scalar, Type};
+use crate::ir::ImageType;
 
 #[derive(Default)]
 pub struct Instances {
@@ -30,6 +31,7 @@ pub struct Instance {
     integer: Option<Scalar>,
     /// The lanes of `V`.
     floats: Option<u8>,
+    image: Option<ImageType>,
 }
 
 impl Instance {
@@ -44,12 +46,17 @@ impl<'a> Parser<'a> {
         if definition.parameters.len() != arguments.len() {
             return None;
         }
-        let (mut integer, mut floats): (Option<(u8, Scalar)>, _) = (None, None);
+        let (mut integer, mut floats, mut image): (Option<(u8, Scalar)>, _, _) = (None, None, None);
         for (template, &ty) in definition.parameters.iter().zip(arguments) {
             let Some(template) = template else { continue };
+            if let (Template::Image, Type::Image { kind, .. }) = (template, ty) {
+                image = Some(kind);
+                continue;
+            }
             let (scalar, lanes) = self.tree.types.pointee(ty).map_or(ty, |pointee| pointee.0).number()?;
             let scalar = if scalar == Scalar::Bool { Scalar::Int } else { scalar };
             match (template, integer) {
+                (Template::Image, _) => return None,
                 (Template::Floats, _) => floats = floats.max(Some(lanes)),
                 (Template::Integer, _) if scalar.is_float() => return None,
                 (Template::Integer, Some((1, other))) if lanes == 1 && other != scalar => {
@@ -58,7 +65,7 @@ impl<'a> Parser<'a> {
                 (Template::Integer, _) => integer = integer.max(Some((lanes, scalar))),
             }
         }
-        Some(Instance { start: definition.start, integer: integer.map(|(_, scalar)| scalar), floats })
+        Some(Instance { start: definition.start, integer: integer.map(|(_, scalar)| scalar), floats, image })
     }
 
     /// The function, perhaps still without its body.
@@ -93,6 +100,7 @@ impl<'a> Parser<'a> {
             ("T", instance.integer.map(|scalar| Type::Number(scalar, 1))),
             ("U", instance.integer.map(|scalar| Type::Number(scalar.unsigned(), 1))),
             ("V", instance.floats.map(|lanes| Type::Number(Scalar::Float, lanes))),
+            ("I", instance.image.map(|kind| Type::Image { kind, writable: false })),
         ];
         for (name, ty) in templates.into_iter().filter_map(|(name, ty)| Some((name, ty?))) {
             context.scopes.symbols.insert(&name.into(), Symbol::Typedef(ty.into()));
@@ -122,6 +130,7 @@ mod tests {
     use crate::front::log::Log;
     use crate::front::token::Token;
     use crate::front::types::Type;
+    use crate::ir::ImageType;
 
     #[test]
     fn every_definition_compiles_for_every_type() {
@@ -130,9 +139,12 @@ mod tests {
         let integers = ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"];
         let floats = ["float", "float2", "float3", "float4"];
         for definition in LIBRARY.definitions.values().flatten() {
-            for (integer, floats) in integers.iter().zip(floats.iter().cycle()) {
-                let name =
-                    |template: &Option<Template>| if *template == Some(Template::Floats) { floats } else { integer };
+            for (index, integer) in integers.into_iter().enumerate() {
+                let name = |template: &Option<Template>| match template {
+                    Some(Template::Floats) => floats[index % floats.len()],
+                    Some(Template::Image) => ImageType::ALL[index % ImageType::ALL.len()].name(),
+                    _ => integer,
+                };
                 let arguments: Vec<_> = definition.parameters.iter().filter_map(|it| Type::named(name(it))).collect();
                 let instance = parser.deduce(definition, &arguments).unwrap();
                 if let Err(error) = parser.instantiate(instance, Span::default()) {

@@ -149,8 +149,8 @@ impl Parser<'_> {
         base.qualifiers.is_const |= qualifiers.is_const;
         place_in(&mut base.qualifiers, qualifiers.space, span)?;
         match (&mut base.ty, access) {
-            (Type::Image { writable }, Some(access)) => *writable = access,
-            (Type::OtherImage(_), _) | (_, None) => {}
+            (Type::Image { writable, .. }, Some(access)) => *writable = access,
+            (_, None) => {}
             _ => self.warn(span, "`read_only` and `write_only` mean something only for images"),
         }
         Ok(Specifiers { base, storage, is_kernel, attributes })

@@ -13,8 +13,14 @@
 #define __kernel_exec(X, type) __kernel __attribute__((work_group_size_hint(X, 1, 1), vec_type_hint(type)))
 #define kernel_exec(X, type) __kernel_exec(X, type)
 
+#define cl_khr_3d_image_writes 1
 #define cl_khr_byte_addressable_store 1
 #define cl_khr_fp16 1
+#define cl_khr_global_int32_base_atomics 1
+#define cl_khr_global_int32_extended_atomics 1
+#define cl_khr_local_int32_base_atomics 1
+#define cl_khr_local_int32_extended_atomics 1
+#define cles_khr_2d_image_array_writes 1
 #define cles_khr_int64 1
 
 #define NULL ((void *)0)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use opencl_sys as cl;
 
 use super::device::MAX_ALLOCATION;
-use super::memory::{self, HOST_ACCESS, HOST_POINTER, KERNEL_ACCESS, Part};
+use super::memory::{self, Part};
 use super::parameter;
 use crate::icd::handle::Shared;
 use crate::icd::host::ALIGNMENT;
@@ -36,17 +36,8 @@ pub fn create_part(
     description: *const c_void,
 ) -> Result<Shared<Memory>> {
     require(parent.image.is_none() && parent.parent.is_none(), cl::CL_INVALID_MEM_OBJECT)?;
-    memory::check_flags(flags)?;
-    require(flags & HOST_POINTER == 0 && kind == cl::CL_BUFFER_CREATE_TYPE_REGION, cl::CL_INVALID_VALUE)?;
-    // A part may allow less than its parent, but not more.
-    let narrowed = |group: u64, everything: u64, nothing: u64| match (flags & group, parent.flags & group) {
-        (0, inherited) => Ok(inherited),
-        (own, inherited) if own == inherited || own == nothing || inherited & !everything == 0 => Ok(own),
-        _ => Err(cl::CL_INVALID_VALUE),
-    };
-    let flags = narrowed(KERNEL_ACCESS, cl::CL_MEM_READ_WRITE, 0)?
-        | narrowed(HOST_ACCESS, 0, cl::CL_MEM_HOST_NO_ACCESS)?
-        | parent.flags & HOST_POINTER;
+    let flags = memory::flags_of_part(&parent, flags)?;
+    require(kind == cl::CL_BUFFER_CREATE_TYPE_REGION, cl::CL_INVALID_VALUE)?;
     // SAFETY: the description of a region is this struct.
     let &cl::cl_buffer_region { origin, size } =
         unsafe { description.cast::<cl::cl_buffer_region>().as_ref() }.ok_or(cl::CL_INVALID_VALUE)?;
@@ -54,7 +45,7 @@ pub fn create_part(
     Region::range(origin, size)?.inside(parent.size)?;
     // The device names the alignment that OpenCL makes it name, but no access is wider than a word.
     require(origin.is_multiple_of(size_of::<u32>()), cl::CL_MISALIGNED_SUB_BUFFER_OFFSET)?;
-    Ok(Memory::part_of(parent, flags, origin, size))
+    Ok(Memory::part_of(parent, flags, None, origin, size))
 }
 
 pub fn read(

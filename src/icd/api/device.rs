@@ -5,6 +5,7 @@ use opencl_sys as cl;
 use super::answer::Answer;
 use super::parameter::{self, Out, Parameter};
 use super::platform::{self, PLATFORM, Platform};
+use crate::MAX_LOCAL_BYTES;
 use crate::icd::handle::{Kind, Object};
 use crate::icd::host::ALIGNMENT;
 use crate::icd::model::worker;
@@ -15,12 +16,22 @@ pub const MAX_GROUP_SIZE: usize = 1024;
 pub const MAX_ALLOCATION: usize = 1 << 30;
 /// Images are tiled like buffers, so the largest texture does not limit them.
 pub const MAX_IMAGE_SIDE: usize = 8192;
+pub const MAX_VOLUME_SIDE: usize = 2048;
+pub const MAX_LAYERS: usize = 2048;
+/// As many of the widest pixels as a buffer holds.
+pub const MAX_IMAGE_BUFFER: usize = MAX_ALLOCATION / 16;
 /// OpenGL ES cannot be asked how much memory there is.
 const MEMORY: u64 = 2 << 30;
 /// A kernel with more buffers than the GPU has samplers or outputs takes several passes.
 const MAX_MEMORY_ARGUMENTS: u32 = 128;
 
-const EXTENSIONS: &str = "cl_khr_icd cl_khr_fp16 cl_khr_byte_addressable_store cles_khr_int64";
+pub const QUEUE_PROPERTIES: cl::cl_command_queue_properties =
+    cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | cl::CL_QUEUE_PROFILING_ENABLE;
+
+const EXTENSIONS: &str = "cl_khr_icd cl_khr_fp16 cl_khr_byte_addressable_store cles_khr_int64 \
+    cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics \
+    cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics \
+    cl_khr_3d_image_writes cles_khr_2d_image_array_writes";
 
 pub struct Device;
 
@@ -118,7 +129,7 @@ pub fn info(_: Device, name: cl::cl_device_info) -> Result<Answer> {
         cl::CL_DEVICE_MAX_WORK_GROUP_SIZE => Answer::of(MAX_GROUP_SIZE),
         cl::CL_DEVICE_MAX_PARAMETER_SIZE => Answer::of(1024usize),
         cl::CL_DEVICE_EXECUTION_CAPABILITIES => Answer::of(cl::CL_EXEC_KERNEL),
-        cl::CL_DEVICE_QUEUE_PROPERTIES => Answer::of(cl::CL_QUEUE_PROFILING_ENABLE),
+        cl::CL_DEVICE_QUEUE_PROPERTIES => Answer::of(QUEUE_PROPERTIES),
         cl::CL_DEVICE_PROFILING_TIMER_RESOLUTION => Answer::of(1usize),
 
         cl::CL_DEVICE_SINGLE_FP_CONFIG => Answer::of(rounding(profile.numbers.truncates) | special_values),
@@ -133,12 +144,18 @@ pub fn info(_: Device, name: cl::cl_device_info) -> Result<Answer> {
         cl::CL_DEVICE_MAX_MEM_ALLOC_SIZE | cl::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE => Answer::of(MAX_ALLOCATION as u64),
         cl::CL_DEVICE_MEM_BASE_ADDR_ALIGN => Answer::of(ALIGNMENT as u32 * u8::BITS),
         cl::CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE => Answer::of(ALIGNMENT as u32),
-        cl::CL_DEVICE_GLOBAL_MEM_CACHE_TYPE | cl::CL_DEVICE_LOCAL_MEM_TYPE => Answer::of(cl::CL_NONE),
+        cl::CL_DEVICE_GLOBAL_MEM_CACHE_TYPE => Answer::of(cl::CL_NONE),
+        cl::CL_DEVICE_LOCAL_MEM_SIZE => Answer::of(MAX_LOCAL_BYTES as u64),
+        // Local memory is in textures like any other, so copying to it gains nothing.
+        cl::CL_DEVICE_LOCAL_MEM_TYPE => Answer::of(cl::CL_GLOBAL),
         cl::CL_DEVICE_MAX_CONSTANT_ARGS
         | cl::CL_DEVICE_MAX_READ_IMAGE_ARGS
         | cl::CL_DEVICE_MAX_WRITE_IMAGE_ARGS
         | cl::CL_DEVICE_MAX_SAMPLERS => Answer::of(MAX_MEMORY_ARGUMENTS),
         cl::CL_DEVICE_IMAGE2D_MAX_WIDTH | cl::CL_DEVICE_IMAGE2D_MAX_HEIGHT => Answer::of(MAX_IMAGE_SIDE),
+        cl::CL_DEVICE_IMAGE3D_MAX_WIDTH..=cl::CL_DEVICE_IMAGE3D_MAX_DEPTH => Answer::of(MAX_VOLUME_SIDE),
+        cl::CL_DEVICE_IMAGE_MAX_ARRAY_SIZE => Answer::of(MAX_LAYERS),
+        cl::CL_DEVICE_IMAGE_MAX_BUFFER_SIZE => Answer::of(MAX_IMAGE_BUFFER),
 
         // What is unknown or absent, by the size of its zero.
         cl::CL_DEVICE_VENDOR_ID
@@ -149,14 +166,8 @@ pub fn info(_: Device, name: cl::cl_device_info) -> Result<Answer> {
         | cl::CL_DEVICE_PARTITION_MAX_SUB_DEVICES => Answer::of(0u32),
         cl::CL_DEVICE_DOUBLE_FP_CONFIG
         | cl::CL_DEVICE_GLOBAL_MEM_CACHE_SIZE
-        | cl::CL_DEVICE_LOCAL_MEM_SIZE
         | cl::CL_DEVICE_PARTITION_AFFINITY_DOMAIN => Answer::of(0u64),
-        cl::CL_DEVICE_IMAGE3D_MAX_WIDTH
-        | cl::CL_DEVICE_IMAGE3D_MAX_HEIGHT
-        | cl::CL_DEVICE_IMAGE3D_MAX_DEPTH
-        | cl::CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
-        | cl::CL_DEVICE_IMAGE_MAX_ARRAY_SIZE
-        | cl::CL_DEVICE_PRINTF_BUFFER_SIZE
+        cl::CL_DEVICE_PRINTF_BUFFER_SIZE
         | cl::CL_DEVICE_PARENT_DEVICE
         | cl::CL_DEVICE_PARTITION_PROPERTIES
         | cl::CL_DEVICE_PARTITION_TYPE => Answer::of(0usize),

@@ -15,7 +15,7 @@ use crate::icd::model::memory::Memory;
 use crate::icd::model::program::Program;
 use crate::icd::model::queue::{Command, Queue};
 use crate::icd::{Result, require};
-use crate::{AddressSpace, Param, ParamKind, Range};
+use crate::{AddressSpace, ImageType, Param, ParamKind, Range};
 
 pub fn create(program: Shared<Program>, name: Option<String>) -> Result<Shared<Kernel>> {
     program.executable()?;
@@ -61,17 +61,17 @@ pub fn set_argument(kernel: Shared<Kernel>, index: u32, size: usize, value: *con
         ParamKind::Sampler => Value::Sampler(unsafe { Object::<SamplerObject>::from_handle(handle) }?.sampler),
         ParamKind::Buffer { .. } if handle.is_null() => Value::Null,
         // SAFETY: the argument is a handle.
-        _ => memory_argument(&kernel, kind, &unsafe { Object::from_handle(handle) }?)?,
+        _ => memory_argument(&kernel, index as usize, &unsafe { Object::from_handle(handle) }?)?,
     };
     kernel.set_argument(index as usize, setting);
     Ok(())
 }
 
-fn memory_argument(kernel: &Kernel, kind: &ParamKind, memory: &Shared<Memory>) -> Result<Setting> {
+fn memory_argument(kernel: &Kernel, index: usize, memory: &Shared<Memory>) -> Result<Setting> {
     let is_of_context = context::require_same(&kernel.program.context, &memory.context).is_ok();
-    let is_of_kind = matches!(kind, ParamKind::Image { .. }) == memory.image.is_some();
+    let is_of_kind = kernel.compiled.image_type(index) == memory.image.map(|shape| shape.image_type);
     require(is_of_context && is_of_kind, cl::CL_INVALID_MEM_OBJECT)?;
-    if let ParamKind::Image { writable } = *kind {
+    if let ParamKind::Image { writable } = kernel.compiled.parameters()[index].kind {
         let forbidden = if writable { cl::CL_MEM_READ_ONLY } else { cl::CL_MEM_WRITE_ONLY };
         require(memory.flags & forbidden == 0, cl::CL_INVALID_ARG_VALUE)?;
     }
@@ -94,7 +94,8 @@ fn attributes(kernel: &crate::Kernel) -> String {
     let sizes =
         [("reqd_work_group_size", kernel.required_local_size()), ("work_group_size_hint", kernel.local_size_hint())];
     let spell = |(name, size): (&str, Option<[usize; 3]>)| size.map(|[x, y, z]| format!("{name}({x},{y},{z})"));
-    sizes.into_iter().filter_map(spell).collect::<Vec<_>>().join(" ")
+    let vector = kernel.vector_hint().map(|name| format!("vec_type_hint({name})"));
+    sizes.into_iter().filter_map(spell).chain(vector).collect::<Vec<_>>().join(" ")
 }
 
 pub fn argument_info(kernel: Shared<Kernel>, index: u32, name: cl::cl_kernel_arg_info) -> Result<Answer> {
@@ -105,7 +106,9 @@ pub fn argument_info(kernel: Shared<Kernel>, index: u32, name: cl::cl_kernel_arg
         cl::CL_KERNEL_ARG_TYPE_NAME => match &parameter.kind {
             ParamKind::Value(data_type) => Answer::text(&data_type.name),
             ParamKind::Buffer { element, .. } => Answer::text(format!("{}*", element.name)),
-            ParamKind::Image { .. } => Answer::text("image2d_t"),
+            ParamKind::Image { .. } => {
+                Answer::text(kernel.compiled.image_type(index as usize).map_or("", ImageType::name))
+            }
             ParamKind::Sampler => Answer::text("sampler_t"),
         },
         cl::CL_KERNEL_ARG_ADDRESS_QUALIFIER => Answer::of(match parameter.kind {
@@ -138,7 +141,8 @@ pub fn group_info(
         cl::CL_KERNEL_WORK_GROUP_SIZE => Answer::of(MAX_GROUP_SIZE),
         cl::CL_KERNEL_COMPILE_WORK_GROUP_SIZE => Answer::of(kernel.compiled.required_local_size().unwrap_or_default()),
         cl::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => Answer::of(1usize),
-        cl::CL_KERNEL_LOCAL_MEM_SIZE | cl::CL_KERNEL_PRIVATE_MEM_SIZE => Answer::of(0u64),
+        cl::CL_KERNEL_LOCAL_MEM_SIZE => Answer::of(kernel.local_bytes() as u64),
+        cl::CL_KERNEL_PRIVATE_MEM_SIZE => Answer::of(0u64),
         _ => return Err(cl::CL_INVALID_VALUE),
     })
 }

@@ -65,13 +65,14 @@ pub fn map_image(
 ) -> Result<*mut c_void> {
     let shape = image.image.ok_or(cl::CL_INVALID_MEM_OBJECT)?;
     let part = Part::of_image(&queue, image, origin, pixels)?;
-    require(row_pitch.is_wanted(), cl::CL_INVALID_VALUE)?;
-    row_pitch.set(shape.host_pitch);
-    slice_pitch.set(0);
+    let [row, slice] = shape.reported_pitches()?;
+    require(row_pitch.is_wanted() && (slice == 0 || slice_pitch.is_wanted()), cl::CL_INVALID_VALUE)?;
+    row_pitch.set(row);
+    slice_pitch.set(slice);
     // SAFETY: `count` is the length of `waits`.
     let waits = unsafe { Waits::new(count, waits) }?;
     let enqueue = |command: Command| waits.enqueue(&queue, command.blocking(blocks), event);
-    map(cl::CL_COMMAND_MAP_IMAGE, part, shape.region(origin, pixels, shape.host_pitch)?, flags, enqueue)
+    map(cl::CL_COMMAND_MAP_IMAGE, part, shape.region(origin, pixels, shape.host_pitches)?, flags, enqueue)
 }
 
 pub fn unmap(

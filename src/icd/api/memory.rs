@@ -12,20 +12,34 @@ use crate::icd::model::context;
 use crate::icd::model::memory::Memory;
 use crate::icd::model::queue::{Command, Queue};
 use crate::icd::model::region::Region;
+use crate::icd::model::shape::{ImageShape, TIGHT};
 use crate::icd::model::transfer;
 use crate::icd::{Result, require};
 
-pub const KERNEL_ACCESS: cl::cl_mem_flags = cl::CL_MEM_READ_WRITE | cl::CL_MEM_WRITE_ONLY | cl::CL_MEM_READ_ONLY;
-pub const HOST_ACCESS: cl::cl_mem_flags =
+const KERNEL_ACCESS: cl::cl_mem_flags = cl::CL_MEM_READ_WRITE | cl::CL_MEM_WRITE_ONLY | cl::CL_MEM_READ_ONLY;
+const HOST_ACCESS: cl::cl_mem_flags =
     cl::CL_MEM_HOST_WRITE_ONLY | cl::CL_MEM_HOST_READ_ONLY | cl::CL_MEM_HOST_NO_ACCESS;
-pub const HOST_POINTER: cl::cl_mem_flags =
-    cl::CL_MEM_USE_HOST_PTR | cl::CL_MEM_ALLOC_HOST_PTR | cl::CL_MEM_COPY_HOST_PTR;
+const HOST_POINTER: cl::cl_mem_flags = cl::CL_MEM_USE_HOST_PTR | cl::CL_MEM_ALLOC_HOST_PTR | cl::CL_MEM_COPY_HOST_PTR;
 
 pub fn check_flags(flags: cl::cl_mem_flags) -> Result<()> {
     let is_known = flags & !(KERNEL_ACCESS | HOST_ACCESS | HOST_POINTER) == 0;
     let is_one_of = |group: cl::cl_mem_flags| (flags & group).count_ones() <= 1;
     let pointer_agrees = flags & cl::CL_MEM_USE_HOST_PTR == 0 || is_one_of(HOST_POINTER);
     require(is_known && is_one_of(KERNEL_ACCESS) && is_one_of(HOST_ACCESS) && pointer_agrees, cl::CL_INVALID_VALUE)
+}
+
+/// The flags of an object that shares its parent's bytes. It may allow less than its parent, but not more.
+pub fn flags_of_part(parent: &Memory, flags: cl::cl_mem_flags) -> Result<cl::cl_mem_flags> {
+    check_flags(flags)?;
+    require(flags & HOST_POINTER == 0, cl::CL_INVALID_VALUE)?;
+    let narrowed = |group: u64, everything: u64, nothing: u64| match (flags & group, parent.flags & group) {
+        (0, inherited) => Ok(inherited),
+        (own, inherited) if own == inherited || own == nothing || inherited & !everything == 0 => Ok(own),
+        _ => Err(cl::CL_INVALID_VALUE),
+    };
+    Ok(narrowed(KERNEL_ACCESS, cl::CL_MEM_READ_WRITE, 0)?
+        | narrowed(HOST_ACCESS, 0, cl::CL_MEM_HOST_NO_ACCESS)?
+        | parent.flags & HOST_POINTER)
 }
 
 /// The contents of a new object, if its flags say that it has any.
@@ -62,7 +76,7 @@ impl Part {
     pub fn of_image(queue: &Queue, image: Shared<Memory>, origin: [usize; 3], pixels: [usize; 3]) -> Result<Part> {
         let shape = image.image.ok_or(cl::CL_INVALID_MEM_OBJECT)?;
         context::require_same(&queue.context, &image.context)?;
-        Ok(Part { region: shape.region(origin, pixels, shape.row_bytes())?, memory: image })
+        Ok(Part { region: shape.region(origin, pixels, TIGHT)?, memory: image })
     }
 
     /// # Safety
@@ -97,15 +111,15 @@ impl Part {
 
 pub fn info(memory: Shared<Memory>, name: cl::cl_mem_info) -> Result<Answer> {
     Ok(match name {
-        cl::CL_MEM_TYPE => Answer::of(memory.image.map_or(cl::CL_MEM_OBJECT_BUFFER, |_| cl::CL_MEM_OBJECT_IMAGE2D)),
+        cl::CL_MEM_TYPE => Answer::of(memory.image.map_or(cl::CL_MEM_OBJECT_BUFFER, |shape| shape.image_type as u32)),
         cl::CL_MEM_FLAGS => Answer::of(memory.flags),
-        cl::CL_MEM_SIZE => Answer::of(memory.image.map_or(memory.size, |shape| shape.host_pitch * shape.height)),
+        cl::CL_MEM_SIZE => Answer::of(memory.image.map_or(Ok(memory.size), ImageShape::host_size)?),
         cl::CL_MEM_HOST_PTR => Answer::address(memory.lent.map(Loan::address)),
         cl::CL_MEM_MAP_COUNT => Answer::of(memory.map_count() as u32),
         cl::CL_MEM_REFERENCE_COUNT => Answer::references(&memory),
         cl::CL_MEM_CONTEXT => Answer::handle(&memory.context),
         cl::CL_MEM_ASSOCIATED_MEMOBJECT => Answer::address(memory.parent.as_ref().map(|parent| parent.handle())),
-        cl::CL_MEM_OFFSET => Answer::of(memory.offset),
+        cl::CL_MEM_OFFSET => Answer::of(if memory.image.is_some() { 0 } else { memory.offset }),
         _ => return Err(cl::CL_INVALID_VALUE),
     })
 }

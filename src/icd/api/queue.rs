@@ -3,7 +3,7 @@
 use opencl_sys as cl;
 
 use super::answer::Answer;
-use super::device::{DEVICE, Device};
+use super::device::{DEVICE, Device, QUEUE_PROPERTIES};
 use super::event;
 use super::parameter::{self, Out};
 use crate::icd::handle::Shared;
@@ -39,9 +39,7 @@ pub fn create(
     _: Device,
     properties: cl::cl_command_queue_properties,
 ) -> Result<Shared<Queue>> {
-    let known = cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | cl::CL_QUEUE_PROFILING_ENABLE;
-    require(properties & !known == 0, cl::CL_INVALID_VALUE)?;
-    require(properties & cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0, cl::CL_INVALID_QUEUE_PROPERTIES)?;
+    require(properties & !QUEUE_PROPERTIES == 0, cl::CL_INVALID_VALUE)?;
     Ok(Queue::new(context, properties))
 }
 
@@ -92,7 +90,7 @@ pub fn plain_marker(queue: Shared<Queue>, event: Out<cl::cl_event>) -> Result<()
     Waits::default().enqueue(&queue, marker(&queue)?, event)
 }
 
-/// A queue is always in order.
+/// Every queue runs in order.
 pub fn plain_barrier(_: Shared<Queue>) -> Result<()> {
     Ok(())
 }

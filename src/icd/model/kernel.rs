@@ -10,9 +10,9 @@ use super::lock;
 use super::memory::Memory;
 use super::program::{Executable, Program};
 use super::queue::Command;
-use crate::icd::Result;
 use crate::icd::handle::{Kind, Object, Shared};
-use crate::{Argument, Image, Range, RawBuffer, Sampler};
+use crate::icd::{Result, require};
+use crate::{Argument, Image, MAX_LOCAL_BYTES, Range, RawBuffer, Sampler};
 
 /// An argument. `M` refers to a memory object: weakly once it is set, as OpenCL does not retain it, and then strongly
 /// from a launch.
@@ -70,10 +70,17 @@ impl Kernel {
         lock(&self.arguments)[index] = Some(value);
     }
 
+    /// The local memory of a work-group, with the arguments that have been set.
+    pub fn local_bytes(&self) -> usize {
+        let size = |value: &Option<Setting>| if let Some(Value::Local(bytes)) = value { *bytes } else { 0 };
+        lock(&self.arguments).iter().map(size).fold(0, usize::saturating_add)
+    }
+
     pub fn launch(&self, kind: cl::cl_command_type, range: Range) -> Result<Command> {
         let hold = |value: &Option<Setting>| value.as_ref()?.try_map(|memory| memory.upgrade().ok_or(())).ok();
         let values: Option<Vec<_>> = lock(&self.arguments).iter().map(hold).collect();
         let (kernel, values) = (self.compiled.clone(), values.ok_or(cl::CL_INVALID_KERNEL_ARGS)?);
+        require(self.local_bytes() <= MAX_LOCAL_BYTES, cl::CL_OUT_OF_RESOURCES)?;
         Ok(Command::new(kind, move |gpu| run(gpu, &kernel, range, &values)))
     }
 }
@@ -86,7 +93,10 @@ enum Resident {
 fn run(gpu: &Gpu, kernel: &crate::Kernel, range: Range, values: &[Value<Shared<Memory>>]) -> crate::Result<()> {
     let find = |memory: &Shared<Memory>| match (memory.on(gpu)?, memory.image) {
         (buffer, None) => Ok(Resident::Buffer(buffer)),
-        (buffer, Some(shape)) => Image::over(buffer, shape.format, shape.width, shape.height).map(Resident::Image),
+        (buffer, Some(shape)) => {
+            let extents = &shape.extents[..shape.image_type.axes()];
+            Image::of_type(shape.image_type, buffer, shape.format, extents).map(Resident::Image)
+        }
     };
     let mut values: Vec<_> = values.iter().map(|value| value.try_map(find)).collect::<crate::Result<_>>()?;
     let arguments = values.iter_mut().map(|value| match value {

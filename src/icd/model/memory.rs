@@ -11,37 +11,15 @@ use opencl_sys as cl;
 use super::context::Context;
 use super::gpu::{BufferId, Gpu};
 use super::region::Region;
+use super::shape::ImageShape;
 use super::{callback, lock, worker};
+use crate::RawBuffer;
+use crate::icd::Result;
 use crate::icd::handle::{Kind, Object, Shared};
 use crate::icd::host::{Allocation, Loan};
-use crate::icd::{Result, require};
-use crate::{ImageFormat, RawBuffer};
 
 /// Takes the address of the object that is gone.
 pub type Destructor = Box<dyn FnOnce(usize) + Send>;
-
-#[derive(Clone, Copy)]
-pub struct ImageShape {
-    pub format: ImageFormat,
-    pub width: usize,
-    pub height: usize,
-    /// Of the host memory that it is mapped to. On the device, rows are tightly packed.
-    pub host_pitch: usize,
-}
-
-impl ImageShape {
-    pub fn row_bytes(self) -> usize {
-        self.width * self.format.pixel_size()
-    }
-
-    /// The bytes of some pixels, in rows of `pitch`.
-    pub fn region(self, origin: [usize; 3], pixels: [usize; 3], pitch: usize) -> Result<Region> {
-        let fits = |axis: usize, len| origin[axis].checked_add(pixels[axis]).is_some_and(|end| end <= len);
-        require(fits(0, self.width) && fits(1, self.height) && fits(2, 1), cl::CL_INVALID_VALUE)?;
-        let size = self.format.pixel_size();
-        Region::new([origin[0] * size, origin[1], 0], [pixels[0] * size, pixels[1], pixels[2]], pitch, 0)
-    }
-}
 
 /// A part of a memory object, and the host memory that stands for it.
 #[derive(Clone, Copy)]
@@ -64,7 +42,7 @@ pub struct Memory {
     pub size: usize,
     pub image: Option<ImageShape>,
     pub parent: Option<Shared<Memory>>,
-    /// Where it starts in its parent.
+    /// Where it starts in the buffer that holds its bytes.
     pub offset: usize,
     /// From `CL_MEM_USE_HOST_PTR`.
     pub lent: Option<Loan>,
@@ -121,14 +99,20 @@ impl Memory {
         }))
     }
 
-    /// The range lies inside `parent`, which is a whole buffer.
-    pub fn part_of(parent: Shared<Memory>, flags: cl::cl_mem_flags, offset: usize, size: usize) -> Shared<Memory> {
+    /// A sub-buffer, or an image over a buffer. The range lies inside `parent`.
+    pub fn part_of(
+        parent: Shared<Memory>,
+        flags: cl::cl_mem_flags,
+        image: Option<ImageShape>,
+        offset: usize,
+        size: usize,
+    ) -> Shared<Memory> {
         Object::shared(Memory {
             context: parent.context.clone(),
             flags,
             size,
-            image: None,
-            offset,
+            image,
+            offset: parent.offset + offset,
             lent: parent.lent.map(|lent| lent.part(offset, size)),
             buffer: parent.buffer,
             parent: Some(parent),

@@ -16,6 +16,7 @@ pub mod program;
 pub mod queue;
 pub mod region;
 mod schedule;
+pub mod shape;
 pub mod transfer;
 pub mod worker;
 

@@ -1,4 +1,4 @@
-//! In-order command queues.
+//! Command queues. They run in order, as OpenCL also allows of an out-of-order queue.
 
 use std::sync::Mutex;
 

@@ -1,7 +1,7 @@
-//! Every image format read and written, and every sampler, against OpenCL 1.2's sections 8.2 and 8.3 in plain Rust.
+//! Every image format, type and sampler, against OpenCL 1.2's sections 8.2 and 8.3 in plain Rust.
 
 use fastrand::Rng;
-use fragcl::{AddressMode, ChannelOrder, ChannelType, Filter, ImageFormat, Sampler};
+use fragcl::{AddressMode, ChannelOrder, ChannelType, Filter, ImageFormat, ImageType, Sampler};
 
 use super::floats::Rounding;
 use super::inputs::{integers, saturate};
@@ -10,8 +10,17 @@ use crate::support::case::{Argument, Buffer, Image, Shape};
 use crate::support::compare::Tolerance;
 use crate::support::types::{Kind, Number, Scalar};
 
-const SIZE: [usize; 2] = [7, 5];
+const SIZE: [usize; 3] = [7, 5, 3];
 const PIXELS: usize = SIZE[0] * SIZE[1];
+
+fn size(image_type: ImageType) -> [usize; 3] {
+    std::array::from_fn(|axis| if axis < image_type.axes() { SIZE[axis] } else { 1 })
+}
+
+/// The components of a coordinate.
+fn lanes(image_type: ImageType) -> usize {
+    image_type.axes().next_power_of_two()
+}
 
 struct Format {
     name: ImageFormat,
@@ -73,8 +82,8 @@ impl Format {
         if self.stored.kind == self.seen.kind { 1.0 } else { saturate(self.stored, i128::MAX) as f64 }
     }
 
-    fn image(&self, channels: &[f64]) -> Buffer {
-        let image = Image { width: SIZE[0], height: SIZE[1], format: self.name };
+    fn image(&self, image_type: ImageType, channels: &[f64]) -> Buffer {
+        let image = Image { image_type, size: size(image_type), format: self.name };
         Buffer { shape: Shape::Image(image), ..buffer(self.stored, channels.iter().copied().map(Number::Float)) }
     }
 
@@ -99,8 +108,8 @@ impl Format {
     }
 
     /// The colour at a position that is inside the image, or is the border.
-    fn texel(&self, channels: &[f64], [x, y]: [Option<usize>; 2]) -> [f64; 4] {
-        let start = x.zip(y).map(|(x, y)| (y * SIZE[0] + x) * self.slots.len());
+    fn texel(&self, channels: &[f64], [x, y, z]: [Option<usize>; 3]) -> [f64; 4] {
+        let start = x.zip(y).zip(z).map(|((x, y), z)| (z * PIXELS + y * SIZE[0] + x) * self.slots.len());
         self.decode(start.map_or(&[0.0; 4], |start| &channels[start..]))
     }
 }
@@ -133,26 +142,43 @@ fn taps(sampler: Sampler, s: f64, size: usize) -> Vec<(Option<usize>, f64)> {
     vec![(pixel(first), 1.0 - (u - 0.5 - first)), (pixel(first + 1.0), u - 0.5 - first)]
 }
 
-/// Reads at each of `positions`, which are `int2`s or `float2`s.
+/// Like [`taps`], but an array's layer is rounded and clamped whatever the sampler is.
+fn taps_on(image_type: ImageType, axis: usize, sampler: Sampler, position: &[f64]) -> Vec<(Option<usize>, f64)> {
+    match (image_type, axis) {
+        _ if axis >= image_type.axes() => vec![(Some(0), 1.0)],
+        (ImageType::D1Array, 1) | (ImageType::D2Array, 2) => {
+            vec![(Some((position[axis].round_ties_even() as usize).min(SIZE[axis] - 1)), 1.0)]
+        }
+        _ => taps(sampler, position[axis], SIZE[axis]),
+    }
+}
+
+/// Reads at each of `positions`, which are the components of coordinates.
 fn check_reads(
+    image_type: ImageType,
     cases: impl Iterator<Item = (Format, Sampler)>,
     coordinate: Scalar,
     positions: impl Fn(Sampler) -> Vec<f64>,
 ) {
     let (targets, mut failures) = (targets(), Failures::default());
     for (format, sampler) in cases {
-        let (channels, positions) = (random(format.stored, PIXELS * format.slots.len()), positions(sampler));
-        let expected = positions.as_chunks().0.iter().flat_map(|&[s, t]| {
-            let mut sum = [-0.0; 4];
-            for (y, down) in taps(sampler, t, SIZE[1]) {
-                for (x, across) in taps(sampler, s, SIZE[0]) {
-                    let colour = format.texel(&channels, [x, y]);
-                    sum = [0, 1, 2, 3].map(|i| sum[i] + down * across * colour[i]);
+        let (pixels, lanes) = (size(image_type).iter().product::<usize>(), lanes(image_type));
+        let (channels, positions) = (random(format.stored, pixels * format.slots.len()), positions(sampler));
+        let expected = positions.chunks(lanes).flat_map(|position| {
+            let (mut sum, on) = ([-0.0; 4], |axis| taps_on(image_type, axis, sampler, position));
+            for (z, deep) in on(2) {
+                for (y, down) in on(1) {
+                    for (x, across) in on(0) {
+                        let colour = format.texel(&channels, [x, y, z]);
+                        sum = [0, 1, 2, 3].map(|i| sum[i] + deep * down * across * colour[i]);
+                    }
                 }
             }
             sum.map(Number::Float)
         });
         let tolerance = match sampler.filter {
+            // A third axis rounds two products and a sum more.
+            Filter::Linear if image_type == ImageType::D3 => Tolerance { ulps: 0.0, absolute: 6e-7 },
             // The weights are exact, and the sum of four values below 1.5 is rounded three times.
             Filter::Linear => Tolerance { ulps: 0.0, absolute: 4e-7 },
             // OpenCL allows 1.5 ulp from the exact quotient, which the expected value has rounded.
@@ -160,17 +186,22 @@ fn check_reads(
         };
         let out = expecting(Buffer { tolerance, ..buffer(format.seen, expected) });
         let source = format!(
-            "kernel void test(read_only image2d_t image, global {}2 *at, global {}4 *out, sampler_t sampler) {{
+            "kernel void test(read_only {} image, global {}{} *at, global {}4 *out, sampler_t sampler) {{
                  out[get_global_id(0)] = read_image{}(image, sampler, at[get_global_id(0)]);
              }}",
+            image_type.name(),
             coordinate.name,
+            if lanes > 1 { lanes.to_string() } else { String::new() },
             format.seen.name,
             format.suffix()
         );
-        let buffers =
-            vec![format.image(&channels), buffer(coordinate, positions.iter().copied().map(Number::Float)), out];
-        let case = case(buffers, vec![positions.len() / 2], [Argument::Sampler(sampler)]);
-        let name = format!("{:?}, {sampler:?}", format.name);
+        let buffers = vec![
+            format.image(image_type, &channels),
+            buffer(coordinate, positions.iter().copied().map(Number::Float)),
+            out,
+        ];
+        let case = case(buffers, vec![positions.len() / lanes], [Argument::Sampler(sampler)]);
+        let name = format!("{image_type:?}, {:?}, {sampler:?}", format.name);
         for target in &targets {
             failures.note(target, &name, run(target, &source, &case).map(drop));
         }
@@ -187,14 +218,25 @@ fn grid(_: Sampler) -> Vec<f64> {
 #[test]
 fn every_format_is_read_with_its_border() {
     let sampler = Sampler { normalized: false, address: AddressMode::Clamp, filter: Filter::Nearest };
-    check_reads(Format::all().map(|format| (format, sampler)), Scalar::INT, grid);
+    check_reads(ImageType::D2, Format::all().map(|format| (format, sampler)), Scalar::INT, grid);
+}
+
+fn address_modes() -> impl Iterator<Item = (bool, AddressMode)> {
+    let clamping = [AddressMode::ClampToEdge, AddressMode::Clamp].map(|address| [(false, address), (true, address)]);
+    let repeating = [(true, AddressMode::Repeat), (true, AddressMode::MirroredRepeat)];
+    clamping.into_iter().flatten().chain(repeating)
+}
+
+/// Multiples of 1/32 keep the coordinates' arithmetic exact, and often fall on the edges of pixels and of the image.
+fn scattered(sampler: Sampler) -> Vec<f64> {
+    let (mut rng, reach) = (Rng::with_seed(1), if sampler.normalized { 80 } else { 300 });
+    let near = (0..2000).map(|_| f64::from(rng.i32(-reach / 2..reach)) / 32.0);
+    near.chain([1e6, -1e6, -1e10, 1e10]).collect()
 }
 
 #[test]
 fn every_sampler_picks_and_weighs_the_right_pixels() {
-    let clamping = [AddressMode::ClampToEdge, AddressMode::Clamp].map(|address| [(false, address), (true, address)]);
-    let repeating = [(true, AddressMode::Repeat), (true, AddressMode::MirroredRepeat)];
-    let cases = clamping.into_iter().flatten().chain(repeating).flat_map(|(normalized, address)| {
+    let cases = address_modes().flat_map(|(normalized, address)| {
         [
             (ChannelOrder::Rgba, ChannelType::UnormInt8, Filter::Nearest),
             (ChannelOrder::R, ChannelType::SignedInt16, Filter::Nearest),
@@ -203,12 +245,22 @@ fn every_sampler_picks_and_weighs_the_right_pixels() {
         ]
         .map(|(order, channel, filter)| (Format::new(order, channel), Sampler { normalized, address, filter }))
     });
-    // Multiples of 1/32 keep the coordinates' arithmetic exact, and often fall on the edges of pixels and of the image.
-    check_reads(cases, Scalar::FLOAT, |sampler| {
-        let (mut rng, reach) = (Rng::with_seed(1), if sampler.normalized { 80 } else { 300 });
-        let near = (0..2000).map(|_| f64::from(rng.i32(-reach / 2..reach)) / 32.0);
-        near.chain([1e6, -1e6, -1e10, 1e10]).collect()
-    });
+    check_reads(ImageType::D2, cases, Scalar::FLOAT, scattered);
+}
+
+#[test]
+fn the_other_types_are_sampled_on_their_own_axes() {
+    let grey = |sampler| (Format::new(ChannelOrder::R, ChannelType::UnormInt8), sampler);
+    for image_type in [ImageType::D1, ImageType::D1Array, ImageType::D2Array, ImageType::D3] {
+        let samplers = address_modes().flat_map(|(normalized, address)| {
+            [Filter::Nearest, Filter::Linear].map(|filter| Sampler { normalized, address, filter })
+        });
+        check_reads(image_type, samplers.map(grey), Scalar::FLOAT, scattered);
+
+        let border = Sampler { normalized: false, address: AddressMode::Clamp, filter: Filter::Nearest };
+        let whole = |sampler| scattered(sampler).iter().map(|s| s.clamp(-9.0, 9.0).floor()).collect();
+        check_reads(image_type, [grey(border)].into_iter(), Scalar::INT, whole);
+    }
 }
 
 #[test]
@@ -218,7 +270,7 @@ fn every_format_is_written_and_writes_outside_are_dropped() {
         let colours = random(format.seen, 4 * PIXELS);
         let channels =
             colours.chunks(4).flat_map(|colour| format.slots.iter().map(|&slot| format.encode(colour[slot])));
-        let image = expecting(format.image(&channels.collect::<Vec<_>>()));
+        let image = expecting(format.image(ImageType::D2, &channels.collect::<Vec<_>>()));
         let source = format!(
             "kernel void test(write_only image2d_t image, global {}4 *colours) {{
                  int2 at = (int2)(get_global_id(0), get_global_id(1));

@@ -26,6 +26,19 @@ fn a_user_event_holds_its_own_queue_and_no_other() {
 }
 
 #[test]
+fn an_out_of_order_queue_keeps_to_its_wait_lists() {
+    let properties = cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    let host = Host::new().with_own_queue(properties);
+    assert_eq!(query!(clGetCommandQueueInfo(host.queue, cl::CL_QUEUE_PROPERTIES)), properties.to_ne_bytes());
+    let scale = host.kernel(c"kernel void k(global int *data, int by) { data[get_global_id(0)] *= by; }", c"k");
+    let data = host.buffer(&[1]);
+    let first = host.launch(host.kernel(ADD, c"add"), 1, data, 10, &[]).unwrap();
+    host.launch(scale, 1, data, 3, &[first]).unwrap();
+    ok!(clEnqueueBarrier(host.queue));
+    assert_eq!(host.read(data), [33]);
+}
+
+#[test]
 fn a_failed_user_event_ends_what_waits_for_it() {
     let host = Host::new();
     let (gate, data) = (create!(clCreateUserEvent(host.context)).unwrap(), host.buffer(&[1]));

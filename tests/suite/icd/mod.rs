@@ -41,6 +41,7 @@ macro_rules! query {
 }
 
 mod events;
+mod images;
 mod memory;
 mod programs;
 

@@ -155,6 +155,14 @@ fn a_failed_build_has_a_log() {
 }
 
 #[test]
+fn a_kernel_gives_its_attributes() {
+    let source = c"__attribute__((reqd_work_group_size(8, 2, 1), work_group_size_hint(4, 1, 1)))
+        kernel __attribute__((vec_type_hint(float4))) void k() {}";
+    let attributes = query!(clGetKernelInfo(Host::new().kernel(source, c"k"), cl::CL_KERNEL_ATTRIBUTES));
+    assert_eq!(attributes, b"reqd_work_group_size(8,2,1) work_group_size_hint(4,1,1) vec_type_hint(float4)\0");
+}
+
+#[test]
 fn arguments_describe_themselves() {
     let program = Host::new().source(c"kernel void k(constant float4 *weights) {}");
     assert_eq!(build(program, c"-cl-kernel-arg-info"), cl::CL_SUCCESS);

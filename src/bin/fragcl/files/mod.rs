@@ -96,10 +96,10 @@ impl Contents {
         .map_err(|problem| Failure::in_file(path, problem))
     }
 
-    /// The type and number of the channels, if the contents are seen as an image.
-    pub fn channels(&self) -> Option<(Encoding, usize)> {
+    /// The type and number of the channels, if the contents are seen as an image with so many axes.
+    pub fn channels(&self, axes: usize) -> Option<(Encoding, usize)> {
         match self {
-            Self::Npy(npy) => npy.channels(),
+            Self::Npy(npy) => npy.channels(axes),
             Self::Picture(picture) => Some(picture::channels(picture)),
             Self::Raw(_) => None,
         }

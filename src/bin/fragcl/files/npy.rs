@@ -43,10 +43,10 @@ impl Npy {
         Ok(Self { shape, encoding, item_size, data })
     }
 
-    pub fn channels(&self) -> Option<(Encoding, usize)> {
-        match self.shape[..] {
-            [_, _] => Some((self.encoding?, 1)),
-            [_, _, channels] => Some((self.encoding?, channels)),
+    pub fn channels(&self, axes: usize) -> Option<(Encoding, usize)> {
+        match *self.shape.get(axes..)? {
+            [] => Some((self.encoding?, 1)),
+            [channels] => Some((self.encoding?, channels)),
             _ => None,
         }
     }

@@ -30,7 +30,6 @@ fn query(name: &str) -> Option<Query> {
 /// The intrinsics of one operand, with the types of the operand and the result.
 fn unary_intrinsic(name: &str) -> Option<(Builtin, Type, Type)> {
     let on_float = |op| (Builtin::Unary(op), Type::FLOAT, Type::FLOAT);
-    let of_image = |field| (Builtin::ImageField(field), Type::Image { writable: false }, Type::INT);
     Some(match name {
         "__floor" => on_float(Unary::Floor),
         "__trunc" => on_float(Unary::Trunc),
@@ -46,10 +45,17 @@ fn unary_intrinsic(name: &str) -> Option<(Builtin, Type, Type)> {
         "__pow2" => (Builtin::Unary(Unary::Pow2), Type::INT, Type::FLOAT),
         "__signbit" => (Builtin::Unary(Unary::SignBit), Type::FLOAT, Type::BOOL),
         "__is_constant" => (Builtin::IsConstant, Type::FLOAT, Type::BOOL),
-        "__image_width" => of_image(ImageField::Width),
-        "__image_height" => of_image(ImageField::Height),
-        "__image_order" => of_image(ImageField::Order),
-        "__image_type" => of_image(ImageField::Type),
+        _ => return None,
+    })
+}
+
+fn image_field(name: &str) -> Option<ImageField> {
+    Some(match name {
+        "__image_width" => ImageField::Width,
+        "__image_height" => ImageField::Height,
+        "__image_depth" => ImageField::Depth,
+        "__image_order" => ImageField::Order,
+        "__image_type" => ImageField::Type,
         _ => return None,
     })
 }
@@ -117,7 +123,6 @@ impl Parser<'_> {
             }
             "shuffle" | "shuffle2" => self.shuffle(call)?,
             _ if name.starts_with("__") && self.context.mode == Mode::Library => return self.intrinsic(call),
-            _ if name.contains("_image") => return Ok(self.other_image_call(call)),
             _ => return self.transfer_call(call),
         }))
     }
@@ -147,28 +152,15 @@ impl Parser<'_> {
         }
     }
 
-    /// A call on a kind of image that no kernel may take needs only its type, so that the other kernels compile.
-    fn other_image_call(&mut self, call: Call) -> Option<ExprId> {
-        let image = call.arguments.first().map(|&image| self.ty(image))?;
-        let Type::OtherImage(_) = image else { return None };
-        let result = match call.name {
-            "read_imagef" => "float4",
-            "read_imageh" => "half4",
-            "read_imagei" => "int4",
-            "read_imageui" => "uint4",
-            "get_image_dim" if Some(image) == Type::named("image3d_t") => "int4",
-            "get_image_dim" => "int2",
-            _ => "int",
-        };
-        let error = Diagnostic::error(call.span, format!("`{}` is not supported", self.type_name(image)));
-        Some(self.unsupported(error, Type::named(result)?))
-    }
-
     fn intrinsic(&mut self, call: Call) -> Result<Option<ExprId>> {
         if let Some((builtin, from, to)) = unary_intrinsic(call.name) {
             let [operand] = self.operands(call)?;
             let operand = self.assigned(operand, from)?;
             return Ok(Some(self.builtin(builtin, &[operand], to, call.span)));
+        }
+        if let Some(field) = image_field(call.name) {
+            let image: [_; 1] = self.operands(call)?;
+            return Ok(Some(self.builtin(Builtin::ImageField(field), &image, Type::INT, call.span)));
         }
         let operator = match call.name {
             "__min" | "__fmin" => Operator::Min,

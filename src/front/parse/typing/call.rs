@@ -145,10 +145,10 @@ impl Parser<'_> {
     fn check_image_access(&self, name: &str, arguments: &[ExprId]) -> Result<()> {
         let Some(&image) = arguments.first().filter(|_| self.context.mode == Mode::Program) else { return Ok(()) };
         match self.ty(image) {
-            Type::Image { writable: false } if name.starts_with("write_") => {
+            Type::Image { writable: false, .. } if name.starts_with("write_") => {
                 Err(self.wrong_type(image, "a `write_only` image"))
             }
-            Type::Image { writable: true } if name.starts_with("read_") => {
+            Type::Image { writable: true, .. } if name.starts_with("read_") => {
                 Err(self.wrong_type(image, "a `read_only` image"))
             }
             _ => Ok(()),
@@ -174,7 +174,8 @@ fn argument_cost(from: Type, to: Type, lanes: u8, is_library: bool) -> Option<u3
         (Type::Number(a, own), Type::Number(b, width)) if own == width.max(lanes) => {
             (a == b || (is_library && is_served_by(a, b))).then(|| conversion_cost(a, b))
         }
-        (Type::Image { .. }, Type::Image { .. }) | (Type::Sampler, Type::INT) if is_library => Some(0),
+        (Type::Image { kind: a, .. }, Type::Image { kind: b, .. }) if is_library => (a == b).then_some(0),
+        (Type::Sampler, Type::INT) if is_library => Some(0),
         _ => (from == to).then_some(0),
     }
 }
