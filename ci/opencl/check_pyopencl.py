@@ -1,4 +1,4 @@
-"""PyOpenCL's arrays, maths and generated kernels, against NumPy."""
+"""PyOpenCL's arrays, maths, generated kernels and parallel algorithms, against NumPy."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,8 +9,11 @@ import numpy as np
 import pyopencl as cl
 import pyopencl.array as cl_array
 from numpy.testing import assert_allclose, assert_array_equal
-from pyopencl import clmath
+from pyopencl import algorithm, clmath, clrandom
+from pyopencl.bitonic_sort import BitonicSort
 from pyopencl.elementwise import ElementwiseKernel
+from pyopencl.reduction import ReductionKernel
+from pyopencl.scan import ExclusiveScanKernel, GenericScanKernel
 
 # More than PyOpenCL launches work-items for, so that its loops go round.
 N = 10_007
@@ -95,6 +98,101 @@ def complex_product() -> None:
     assert_allclose((cl_array.to_device(queue, a) * cl_array.to_device(queue, b)).get(), a * b, rtol=1e-6)
 
 
+def integers(length: int = N, dtype: str = "int32") -> tuple[Any, Any]:
+    """The same numbers on the host and on the device."""
+    x = random.integers(0, 1000, length).astype(dtype)
+    return x, cl_array.to_device(queue, x)
+
+
+def reduction(name: str, dtype: str, length: int = N) -> None:
+    """Whole numbers keep the sums of floats exact in any order."""
+    x, on_device = integers(length, dtype)
+    assert_array_equal(getattr(cl_array, name)(on_device).get(), getattr(np, name)(x))
+
+
+def dot() -> None:
+    a, b = (random.uniform(0, 1, N).astype(np.float32) for _ in range(2))
+    actual = cl_array.dot(cl_array.to_device(queue, a), cl_array.to_device(queue, b)).get()
+    assert_allclose(actual, np.dot(a.astype(float), b), rtol=1e-6)
+
+
+def own_reduction() -> None:
+    kernel = ReductionKernel(context, np.int32, "0", "a ^ b", "x[i] * i", "const int *x")
+    x, on_device = integers()
+    assert_array_equal(kernel(on_device, return_event=False).get(), np.bitwise_xor.reduce(x * np.arange(N)))
+
+
+def cumulative_sum(dtype: str, length: int = N) -> None:
+    x, on_device = integers(length, dtype)
+    assert_array_equal(cl_array.cumsum(on_device).get(), np.cumsum(x))
+
+
+def exclusive_scan() -> None:
+    x, on_device = integers()
+    ExclusiveScanKernel(context, x.dtype, "a + b", "0")(on_device)
+    assert_array_equal(on_device.get(), np.cumsum(x) - x)
+
+
+def segmented_scan() -> None:
+    kernel = GenericScanKernel(
+        context,
+        np.int32,
+        arguments="const int *x, int *out",
+        input_expr="x[i]",
+        scan_expr="across_seg_boundary ? b : a + b",
+        neutral="0",
+        is_segment_start_expr="x[i] < 5",
+        output_statement="out[i] = item;",
+    )
+    (x, on_device), out = integers(), cl_array.empty(queue, N, np.int32)
+    kernel(on_device, out)
+    assert_array_equal(out.get(), np.concatenate([np.cumsum(part) for part in np.split(x, np.flatnonzero(x < 5))]))
+
+
+def copy_if() -> None:
+    x, on_device = integers()
+    kept, count, _ = algorithm.copy_if(on_device, "ary[i] > 700")
+    assert_array_equal(kept.get()[: int(count.get())], x[x > 700])
+
+
+def unique() -> None:
+    x = np.sort(integers()[0])
+    kept, count, _ = algorithm.unique(cl_array.to_device(queue, x))
+    assert_array_equal(kept.get()[: int(count.get())], np.unique(x))
+
+
+def radix_sort() -> None:
+    sort = algorithm.RadixSort(context, "int *keys, int *values", key_expr="keys[i]", sort_arg_names=["keys", "values"])
+    x, on_device = integers()
+    (keys, values), _ = sort(on_device, cl_array.arange(queue, N, dtype=np.int32), key_bits=10)
+    assert_array_equal(keys.get(), np.sort(x))
+    assert_array_equal(values.get(), np.argsort(x, kind="stable"))
+
+
+def bitonic_sort() -> None:
+    x, on_device = integers(4096, "float32")
+    assert_array_equal(BitonicSort(context)(on_device)[0].get(), np.sort(x))  # type: ignore[no-untyped-call]
+
+
+def philox(generator: Any) -> None:
+    """Against Philox 4x32-10, by Salmon and others (2011). For so few numbers, each four have their index as a key."""
+    actual = generator(context, key=[5], counter=[1, 2, 3, 4]).uniform(queue, 1003, np.int32, a=0, b=1 << 30).get()
+    words: list[Any] = [np.full(251, word, np.uint64) for word in (1, 2, 3, 4, 5)]
+    (a, b, c, d, high), low = words, np.arange(251, dtype=np.uint64)
+    for _ in range(10):
+        first, second = a * 0xD2511F53, c * 0xCD9E8D57
+        a, b, c, d = (second >> 32) ^ b ^ low, second % 2**32, (first >> 32) ^ d ^ high, first % 2**32
+        low, high = (low + 0x9E3779B9) % 2**32, (high + 0xBB67AE85) % 2**32
+    assert_array_equal(actual, np.stack([a, b, c, d], axis=-1).ravel()[:1003] >> 2)
+
+
+def random_numbers(generator: Any, distribution: str, mean: float, deviation: float) -> None:
+    """These depend on how many work-items PyOpenCL launches, so only their statistics are compared."""
+    x = getattr(generator(context, seed=7), distribution)(queue, N, np.float32).get()
+    assert len(np.unique(x)) > 0.99 * N
+    assert_allclose([x.mean(), x.std()], [mean, deviation], atol=4 * deviation / N**0.5)
+
+
 CHECKS: dict[str, client.Check] = {
     "own_kernel": own_kernel,
     "add": partial(same_as_numpy, lambda a, b: a + b),
@@ -122,6 +220,27 @@ CHECKS: dict[str, client.Check] = {
 }
 CHECKS |= {
     name: partial(maths, name, getattr(np, name)) for name in ("sin", "cos", "exp", "log", "sqrt", "tanh", "floor")
+}
+# These use local memory, barriers or scatter.
+CHECKS |= {
+    "sum": partial(reduction, "sum", "float32"),
+    "sum_long": partial(reduction, "sum", "int64"),
+    "sum_million": partial(reduction, "sum", "int32", 1_000_003),
+    "max": partial(reduction, "max", "float32"),
+    "min": partial(reduction, "min", "int16"),
+    "dot": dot,
+    "own_reduction": own_reduction,
+    "cumsum": partial(cumulative_sum, "int32"),
+    "cumsum_float": partial(cumulative_sum, "float32"),
+    "exclusive_scan": exclusive_scan,
+    "segmented_scan": segmented_scan,
+    "copy_if": copy_if,
+    "unique": unique,
+    "radix_sort": radix_sort,
+    "bitonic_sort": bitonic_sort,
+    "philox": partial(philox, clrandom.PhiloxGenerator),
+    "philox_uniform": partial(random_numbers, clrandom.PhiloxGenerator, "uniform", 0.5, 12**-0.5),
+    "threefry_normal": partial(random_numbers, clrandom.ThreefryGenerator, "normal", 0, 1),
 }
 
 client.main(CHECKS)

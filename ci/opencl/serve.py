@@ -35,7 +35,7 @@ def allocate(contents: list[int]) -> int:
     return len(buffers) - 1
 
 
-def value(argument: Argument) -> cl.Buffer | cl.LocalMemory | bytes:
+def value(argument: Argument) -> Any:
     if isinstance(argument, dict):
         return cl.LocalMemory(argument["local"])
     return buffers[argument] if isinstance(argument, int) else bytes(argument)
