@@ -15,6 +15,9 @@ pub const INCLUDE_DEPTH: usize = 200;
 /// Statements, brackets and macro arguments inside each other. A chain of `else if` counts one for each link.
 pub const NESTING: usize = 16_384;
 
+/// Tests of a label that `goto`s need, and elements that a range of designators or a `memset` fills.
+pub const IMPLIED_NODES: usize = 2 << 20;
+
 /// Pointers, arrays and structs inside each other.
 pub const TYPE_DEPTH: u32 = 64;
 

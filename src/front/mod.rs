@@ -7,7 +7,6 @@ pub mod binary;
 mod file;
 mod library;
 mod limits;
-mod link;
 mod log;
 mod lower;
 mod options;
@@ -22,6 +21,7 @@ mod types;
 use self::binary::Preprocessed;
 pub use self::file::read_file;
 use self::log::Log;
+use self::options::Math;
 #[cfg(feature = "icd")]
 pub use self::options::{HeaderFile, HeaderFiles};
 pub use self::options::{Options, OptionsError};
@@ -65,23 +65,27 @@ impl Unit<'_> {
     /// The headers that it reads from disk, as they are now.
     pub(crate) fn read_headers(&self) -> Result<HeaderFiles, Diagnostics> {
         let (mut sources, mut log) = (Sources::default(), Log::default());
-        let text = String::from_utf8_lossy(self.source);
+        let text = file::decode(self.source);
         let files = [(self.name, &*text)];
         let (_, headers) = preprocess::tokens_and_headers(&files, &self.options, &mut sources, &mut log);
         if log.has_errors() { Err(Diagnostics::new(&sources, &log.diagnostics)) } else { Ok(headers) }
     }
 }
 
-/// Compiles several sources as one program. An option that is not the preprocessor's holds if every source has it.
+/// Compiles several sources as one program. An option that is not the preprocessor's holds if every source has it, and
+/// correct rounding if any has.
 pub fn link(units: &[Unit]) -> Result<Module, Diagnostics> {
     let (mut sources, mut log) = (Sources::default(), Log::default());
     let preprocess = |Unit { name, source, options }: &Unit| {
-        preprocess::preprocess(&[(name, &String::from_utf8_lossy(source))], options, &mut sources, &mut log)
+        preprocess::preprocess(&[(name, &file::decode(source))], options, &mut sources, &mut log)
     };
-    let tokens = link::join(units.iter().map(preprocess).collect());
+    let tokens = parse::join(units.iter().map(preprocess).collect());
     let all = |has: fn(&Options) -> bool| units.iter().all(|unit| has(&unit.options));
     let options = Options {
-        fast_relaxed_math: all(|options| options.fast_relaxed_math),
+        math: Math {
+            is_fast: all(|options| options.math.is_fast),
+            rounds_correctly: !all(|options| !options.math.rounds_correctly),
+        },
         hide_warnings: all(|options| options.hide_warnings),
         warnings_are_errors: all(|options| options.warnings_are_errors),
         ..Options::default()
@@ -96,7 +100,7 @@ fn compile_tokens(
     options: &Options,
 ) -> Result<Module, Diagnostics> {
     // After a fault in preprocessing, the tokens are not what the author meant, and errors in them would mislead.
-    let tree = if log.has_errors() { None } else { Some(parse::parse(&tokens, options.fast_relaxed_math, &mut log)) };
+    let tree = if log.has_errors() { None } else { Some(parse::parse(&tokens, options.math, &mut log)) };
 
     let mut diagnostics = log.diagnostics;
     let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
@@ -111,15 +115,15 @@ fn compile_tokens(
     };
 
     let lower = |&kernel| {
-        let lowered = lower::lower_kernel(&tree, kernel, options.fast_relaxed_math, USUAL_ID_LIMIT);
+        let lowered = lower::lower_kernel(&tree, kernel, options.math.is_fast, USUAL_ID_LIMIT);
         (tree[kernel].name.to_string(), lowered.map_err(|error| vec![error]))
     };
-    let preprocessed = Preprocessed { tokens, fast_relaxed_math: options.fast_relaxed_math };
+    let preprocessed = Preprocessed { tokens, math: options.math };
     Ok(Module { sources, warnings: diagnostics, kernels: tree.kernels.iter().map(lower).collect(), preprocessed })
 }
 
 /// A module's kernel, given by its position, compiled again for launches that go past [`USUAL_ID_LIMIT`].
 pub fn kernel_for_any_ids(program: &Preprocessed, position: usize) -> Result<ir::Kernel, Vec<Diagnostic>> {
-    let tree = parse::parse(&program.tokens, program.fast_relaxed_math, &mut Log::default());
-    lower::lower_kernel(&tree, tree.kernels[position], program.fast_relaxed_math, u32::MAX).map_err(|error| vec![error])
+    let tree = parse::parse(&program.tokens, program.math, &mut Log::default());
+    lower::lower_kernel(&tree, tree.kernels[position], program.math.is_fast, u32::MAX).map_err(|error| vec![error])
 }

@@ -13,9 +13,17 @@ pub struct Options {
     /// If this is set, `#include` finds these files and never looks at the disk.
     pub(crate) kept_files: Option<HeaderFiles>,
     pub(super) standard: Standard,
-    pub(super) fast_relaxed_math: bool,
+    pub(super) math: Math,
     pub(super) hide_warnings: bool,
     pub(super) warnings_are_errors: bool,
+}
+
+/// The options that change what a program's floats come to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Math {
+    pub is_fast: bool,
+    /// Whether `/` and `sqrt` are correctly rounded.
+    pub rounds_correctly: bool,
 }
 
 /// Headers as they were read from disk, each under the path at which it was found.
@@ -81,7 +89,8 @@ impl Options {
             match word.as_str() {
                 "-w" => options.hide_warnings = true,
                 "-Werror" => options.warnings_are_errors = true,
-                "-cl-fast-relaxed-math" => options.fast_relaxed_math = true,
+                "-cl-fast-relaxed-math" => options.math.is_fast = true,
+                "-cl-fp32-correctly-rounded-divide-sqrt" => options.math.rounds_correctly = true,
                 "-cl-std=CL1.0" => options.standard = Standard::V1_0,
                 "-cl-std=CL1.1" => options.standard = Standard::V1_1,
                 "-cl-std=CL1.2" => options.standard = Standard::V1_2,

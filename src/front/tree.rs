@@ -75,6 +75,8 @@ pub struct Variable {
     pub initialiser: Option<Vec<(u32, ExprId)>>,
     /// Whether it always holds its initialiser, which is made of constant expressions.
     pub is_constant: bool,
+    /// What an `extern` declaration names, if that is declared apart from it.
+    pub definition: Option<VariableId>,
 }
 
 #[derive(Debug)]
@@ -94,7 +96,7 @@ pub struct Function {
     pub vector_hint: Option<Type>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Stmt {
     Expr(ExprId),
     /// The variables are the private ones that the block declares.
@@ -117,7 +119,7 @@ pub enum Stmt {
     Return(Option<ExprId>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loop {
     pub span: Span,
     pub condition: ExprId,
@@ -128,9 +130,10 @@ pub struct Loop {
 }
 
 /// A run of labels in a `switch`, and the statements up to the next label.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Section {
-    pub cases: Vec<i128>,
+    /// The first and the last value of each label.
+    pub cases: Vec<(i128, i128)>,
     pub is_default: bool,
     pub body: Vec<StmtId>,
 }
@@ -177,6 +180,12 @@ pub enum ExprKind {
     /// Evaluates only the arm that a scalar `Bool` picks.
     Conditional(ExprId, ExprId, ExprId),
     Comma(ExprId, ExprId),
+    /// A statement expression: runs a block, and then gives a value while the block's variables are still there.
+    Block {
+        variables: Vec<VariableId>,
+        body: Vec<StmtId>,
+        value: Option<ExprId>,
+    },
     Assign(ExprId, ExprId),
     /// An assignment whose value is computed from `Old`.
     Update {

@@ -52,7 +52,10 @@ pub use form::Form;
 pub use graph::{Graph, Load, LoopId, MAX_LOOP_DEPTH, Store, Trips, Value, Variability, Variable};
 pub use interpret::{Environment, Interpreter};
 pub use kernel::{AddressSpace, DataType, Hazard, ImageField, ImageType, Kernel, Param, ParamKind, Scalar, Table};
-pub use op::{Binary, BufferId, ChannelKind, Input, Node, Op, ParamId, Query, Storage, TableId, Type, Unary, Width};
+pub use op::{
+    Binary, BufferId, ChannelKind, FIRST_BUFFER_ADDRESS, Input, Node, Op, ParamId, Query, Storage, TableId, Type,
+    Unary, Width,
+};
 pub use range::{FloatRange, Interval, Range};
 pub use rewrite::{Iteration, Rewriter, Rule};
 pub use schedule::{Item, Schedule};

@@ -119,7 +119,7 @@ pub enum Input {
     WorkItem(Query, u8),
     WorkDim,
     /// Bytes of a by-value argument or of an image's descriptor, zero-extended to an `I32`. For a pointer, 0 if it is
-    /// null and otherwise 1.
+    /// null and otherwise 1, but see [`Input::address`].
     Argument {
         param: ParamId,
         offset: u32,
@@ -151,7 +151,15 @@ pub enum Input {
     Hidden(u32, Type),
 }
 
+/// Buffers have addresses from here on. Those below are for variables.
+pub const FIRST_BUFFER_ADDRESS: u32 = 1 << 28;
+
 impl Input {
+    /// What a pointer argument gives when it is cast to an integer.
+    pub fn address(param: ParamId) -> Input {
+        Input::Argument { param, offset: 4, width: Width::Word }
+    }
+
     /// Whether it is one of the inputs that tell work-items apart.
     pub fn is_id(self) -> bool {
         matches!(self, Input::WorkItem(Query::GlobalId | Query::LocalId | Query::GroupId, _) | Input::Axis(_))

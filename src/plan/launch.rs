@@ -1,7 +1,7 @@
 //! What the executor tells the translator about a launch.
 
 use super::Layout;
-use crate::ir::{Input, Interval, ParamId, Query};
+use crate::ir::{FIRST_BUFFER_ADDRESS, Input, Interval, ParamId, Query};
 
 /// The most `local` memory that a work-group can have: 32 KiB.
 pub const MAX_LOCAL_BYTES: usize = 32 << 10;
@@ -71,6 +71,12 @@ impl Launch<'_> {
         self.arguments.get(param.index())?.view
     }
 
+    /// The buffers lie one after another, with a gap after each, and aligned as the largest type is.
+    fn address(&self, view: &View) -> u32 {
+        let room = self.buffers[..view.buffer].iter().map(|buffer| (buffer.bytes + 1).next_multiple_of(128));
+        room.fold(FIRST_BUFFER_ADDRESS, u32::wrapping_add).wrapping_add(view.offset)
+    }
+
     /// [`uniform`](Self::uniform), for an input that must be one.
     pub fn known(&self, input: Input) -> u32 {
         self.uniform(input).unwrap_or_else(|| unreachable!("{input:?} is not the same for all work-items"))
@@ -82,6 +88,7 @@ impl Launch<'_> {
         let local = local.unwrap_or([1; 3]);
         Some(match input {
             Input::Argument { param, offset, width } => match self.arguments.get(param.index())? {
+                Argument { bytes: [], view: Some(view) } if input == Input::address(param) => self.address(view),
                 Argument { bytes: [], view } => view.is_some().into(),
                 Argument { bytes, .. } => width.read(bytes, offset),
             },

@@ -17,19 +17,12 @@ kernel void takes_double(global double *x) {} // error: `double` is not supporte
 
 kernel void recursion(global int *x) { x[get_global_id(0)] = factorial(x[get_global_id(0)]); }
 
-kernel void jumps(global int *x) {
-    if (x[get_global_id(0)])
-        goto end; // error: `goto` is not supported
-    x[get_global_id(0)] = 1;
-end:;
-}
-
 kernel void prints(int n) {
     printf("%d\n", n); // error: `printf` is not supported
 }
 
-kernel void address(global int *x) {
-    x[get_global_id(0)] = (size_t)x; // error: cannot be cast to an integer
+kernel void address(global int *x, uint from_the_host) {
+    x[get_global_id(0)] = *(global int *)from_the_host + (size_t)x; // error: not computed from a pointer
 }
 
 kernel void reaches_none(global float *x) {

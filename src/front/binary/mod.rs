@@ -6,6 +6,7 @@ mod strip;
 mod text;
 
 use super::log::Log;
+use super::options::Math;
 use super::token::Token;
 use super::{Module, Options};
 use crate::diagnostic::{Diagnostics, Sources};
@@ -13,15 +14,16 @@ use crate::diagnostic::{Diagnostics, Sources};
 const MAGIC: &[u8; 8] = b"\x89FCL\r\n\x1a\n";
 const VERSION: u32 = 1;
 
-/// The one bit of the flags that version 1 defines.
+/// The bits of the flags.
 const FAST_RELAXED_MATH: u32 = 1;
+const CORRECT_ROUNDING: u32 = 2;
 
 /// All that a binary keeps of a valid program.
 #[derive(Debug)]
 pub struct Preprocessed {
     /// The last is `End`.
     pub(super) tokens: Vec<Token>,
-    pub(super) fast_relaxed_math: bool,
+    pub(super) math: Math,
 }
 
 /// Why bytes are not a program binary that can be loaded.
@@ -48,7 +50,8 @@ pub enum BinaryError {
 impl Preprocessed {
     /// The bytes of its `.fcl` file. `sources` are the files that it was compiled from.
     pub fn to_binary(&self, sources: &Sources) -> Vec<u8> {
-        let flags = if self.fast_relaxed_math { FAST_RELAXED_MATH } else { 0 };
+        let flags =
+            u32::from(self.math.is_fast) * FAST_RELAXED_MATH + u32::from(self.math.rounds_correctly) * CORRECT_ROUNDING;
         let text = text::write(&strip::strip(self), sources);
         let body = [&flags.to_le_bytes(), text.as_bytes()].concat();
         let header = [VERSION, body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
@@ -65,12 +68,13 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 pub fn load(bytes: &[u8]) -> Result<Module, BinaryError> {
     let mut body = checked_body(bytes)?;
     let flags = take_word(&mut body)?;
-    if flags & !FAST_RELAXED_MATH != 0 {
+    if flags & !(FAST_RELAXED_MATH | CORRECT_ROUNDING) != 0 {
         return Err(BinaryError::Damaged("it has unknown flags"));
     }
     let text = str::from_utf8(body).map_err(|_| BinaryError::Damaged("its text is not UTF-8"))?;
     let (tokens, sources) = text::read(text)?;
-    let options = Options { fast_relaxed_math: flags != 0, hide_warnings: true, ..Options::default() };
+    let math = Math { is_fast: flags & FAST_RELAXED_MATH != 0, rounds_correctly: flags & CORRECT_ROUNDING != 0 };
+    let options = Options { math, hide_warnings: true, ..Options::default() };
     super::compile_tokens(tokens, sources, Log::default(), &options).map_err(BinaryError::Invalid)
 }
 

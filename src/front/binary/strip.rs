@@ -9,7 +9,7 @@ use crate::front::parse::outline;
 use crate::front::token::{Name, Token};
 
 pub fn strip(program: &Preprocessed) -> Vec<Token> {
-    let outline = outline(&program.tokens, program.fast_relaxed_math);
+    let outline = outline(&program.tokens, program.math);
 
     let (mut unreached, mut reached) = (FxHashMap::<&Name, Vec<_>>::default(), Vec::new());
     for declaration in &outline.declarations {

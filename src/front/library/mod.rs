@@ -23,8 +23,10 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = &files![
+    "clang.cl",
     "common.cl",
     "conversion.cl",
+    "correctly_rounded.cl",
     "exact.cl",
     "exponential.cl",
     "geometric.cl",

@@ -117,8 +117,8 @@ impl Lowering<'_> {
             }
             ExprKind::Distance(to, from) => {
                 let (end, start) = (self.pointer(to)?, operand(self, from)?[0].pointer());
-                self.check_same_buffer(end, start)?;
-                let bytes = self.graph.binary(Binary::Sub, end.offset, start.offset);
+                let (end, start, _) = self.positions_of(end, start)?;
+                let bytes = self.graph.binary(Binary::Sub, end, start);
                 vec![Leaf::Number(self.graph.binary_int(Binary::DivS, bytes, self.stride(to)))]
             }
             ExprKind::Conditional(condition, then, otherwise) => {
@@ -126,6 +126,10 @@ impl Lowering<'_> {
                 self.branch(condition, |lowering| lowering.value(then), |lowering| lowering.value(otherwise))?
             }
             ExprKind::Comma(first, second) => self.effects(first).and_then(|()| self.value(second))?,
+            ExprKind::Block { ref variables, ref body, value } => self.with_variables(variables, |lowering| {
+                lowering.sequence(body)?;
+                value.map_or(Ok(Vec::new()), |value| lowering.value(value))
+            })?,
             ExprKind::Assign(place, value) => {
                 let (leaves, place) = (self.value(value)?, self.place(place)?);
                 self.store(&place, &leaves).map(|()| leaves)?
@@ -183,15 +187,20 @@ impl Lowering<'_> {
                 .each(&leaves, |graph, lane| arithmetic::convert(graph, old, new, lane))
                 .repeat((lanes / own).into()),
             (Type::Number(..), Type::Sampler | Type::Event) => self.convert(leaves, from, Type::INT)?,
-            (Type::Number(..), _) => vec![Leaf::Pointer(self.integer_to_pointer(leaves[0].number())?)],
+            (Type::Number(..), _) => {
+                let address = self.convert(leaves, from, Type::UINT)?[0].number();
+                let space = self.tree.types.pointee(to).map(|(_, qualifiers)| qualifiers.space).unwrap_or_default();
+                vec![Leaf::Pointer(self.integer_to_pointer(address, space)?)]
+            }
             (Type::Pointer(_), Type::BOOL | Type::Event) => {
                 let is_null = self.is_null(leaves[0].pointer());
                 let truth = Leaf::Number(self.graph.not(is_null));
                 self.convert(vec![truth], Type::BOOL, to)?
             }
             (Type::Pointer(_), Type::Number(..)) => {
-                let offset = Leaf::Number(self.pointer_to_integer(leaves[0].pointer())?);
-                self.convert(vec![offset], Type::UINT, to)?
+                let space = self.tree.types.pointee(from).map(|(_, qualifiers)| qualifiers.space).unwrap_or_default();
+                let address = Leaf::Number(self.pointer_to_integer(leaves[0].pointer(), space)?);
+                self.convert(vec![address], Type::UINT, to)?
             }
             _ => leaves,
         })

@@ -4,6 +4,7 @@
 //! Both arms of a branch run, and their states meet in selects. What cannot be undone by a select (a load, a store, a
 //! loop) is guarded by the whole condition under which the source reaches it.
 
+mod address;
 mod arithmetic;
 mod buffer;
 mod builtin;
@@ -24,6 +25,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use self::address::Addresses;
 use self::carry::Changes;
 use self::flow::{Level, Region};
 use self::leaf::{Field, Leaf};
@@ -45,10 +47,18 @@ const MEMORY: usize = 0;
 /// The kernel is right only for launches in which no id, offset or size is above `id_limit`.
 pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: u32) -> Result<ir::Kernel> {
     let function = &tree[kernel];
-    let mut lowering = Lowering { id_limit, ..Lowering::new(tree) };
-    let (params, arguments) = lowering.signature(function)?;
-    lowering.at(function.span);
-    lowering.inline(kernel, arguments)?;
+    let mut addresses = Addresses::default();
+    let (lowering, params) = loop {
+        let mut lowering = Lowering { id_limit, addresses, ..Lowering::new(tree) };
+        let (params, arguments) = lowering.signature(function)?;
+        lowering.at(function.span);
+        lowering.inline(kernel, arguments)?;
+        if !lowering.addresses.were_missed() {
+            lowering.addresses.check()?;
+            break (lowering, params);
+        }
+        addresses = lowering.addresses.for_another_try();
+    };
     Ok(ir::Kernel {
         name: function.name.to_string(),
         span: function.span,
@@ -69,6 +79,7 @@ pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: 
 pub fn evaluate(tree: &Tree, expression: ExprId) -> Option<i128> {
     let mut lowering = Lowering::new(tree);
     let value = lowering.scalar(expression).ok()?;
+    lowering.addresses.check().ok()?;
     Some(tree[expression].ty.element()?.wrap(lowering.graph.as_const(value)?.into()))
 }
 
@@ -88,6 +99,7 @@ struct Lowering<'a> {
     constants: FxHashMap<VariableId, Rc<[Leaf]>>,
     table_ids: FxHashMap<VariableId, Option<TableId>>,
     origins: Origins,
+    addresses: Addresses,
     layouts: FxHashMap<Type, Rc<[Field]>>,
 
     /// The conditions under which the current code runs, outermost first.
@@ -139,6 +151,7 @@ impl<'a> Lowering<'a> {
             constants: FxHashMap::default(),
             table_ids: FxHashMap::default(),
             origins: Origins::default(),
+            addresses: Addresses::default(),
             layouts: FxHashMap::default(),
             regions: Vec::new(),
             function: None,

@@ -1,4 +1,4 @@
-//! Pointers. There are no addresses: a pointer is a byte offset into one of a known set of objects.
+//! Pointers. A pointer is a byte offset into one of a known set of objects, and has an address only when asked for one.
 
 use std::rc::Rc;
 
@@ -82,7 +82,7 @@ impl Origins {
         self.only(object).0
     }
 
-    fn only(&mut self, object: Object) -> OriginId {
+    pub fn only(&mut self, object: Object) -> OriginId {
         self.intern(Origin { objects: [object].into(), is_packed: false })
     }
 
@@ -152,25 +152,32 @@ impl Lowering<'_> {
         is_null
     }
 
-    /// Two parameters may or may not be given the same buffer, and the kernel cannot tell.
-    pub(super) fn check_same_buffer(&self, a: Pointer, b: Pointer) -> Result<()> {
-        match (&*self.origins.get(a.origin).objects, &*self.origins.get(b.origin).objects) {
-            ([Object::Param(first)], [Object::Param(second)]) if first != second => {
-                Err(self.no_addresses("pointers into different buffers cannot be compared or subtracted"))
-            }
-            _ => Ok(()),
+    /// Two numbers that differ as the pointers do. Two parameters may be given the same buffer, which only their
+    /// addresses show.
+    pub(super) fn positions_of(&mut self, a: Pointer, b: Pointer) -> Result<(Value, Value, Scalar)> {
+        let (own, other) = (&self.origins.get(a.origin).objects, &self.origins.get(b.origin).objects);
+        if own.iter().any(|object| *object != Object::Null && other.contains(object)) {
+            return Ok((a.offset, b.offset, Scalar::Int));
         }
+        Ok((self.address_of(a)?, self.address_of(b)?, Scalar::Uint))
     }
 
     pub(super) fn compare_pointers(&mut self, operator: Operator, a: Pointer, b: Pointer) -> Result<Value> {
-        self.check_same_buffer(a, b)?;
         if !matches!(operator, Operator::Equal | Operator::NotEqual) {
-            return Ok(arithmetic::binary(&mut self.graph, operator, Scalar::Int, a.offset, b.offset));
+            let (a, b, scalar) = self.positions_of(a, b)?;
+            return Ok(arithmetic::binary(&mut self.graph, operator, scalar, a, b));
+        }
+        let both = self.origins.union(a.origin, b.origin);
+        let objects = self.origins.get(both).objects.clone();
+        let has_addresses = objects.iter().filter(|object| matches!(object, Object::Param(_))).count() > 1;
+        if has_addresses && a.which != b.which {
+            let (a, b) = (self.address_of(a)?, self.address_of(b)?);
+            return Ok(arithmetic::binary(&mut self.graph, operator, Scalar::Uint, a, b));
         }
         let same_object = self.graph.binary(Binary::Eq, a.which, b.which);
         let same_offset = self.graph.binary(Binary::Eq, a.offset, b.offset);
         let mut equal = self.graph.and(same_object, same_offset);
-        if [a, b].iter().any(|pointer| self.origins.get(pointer.origin).objects.contains(&Object::Null)) {
+        if objects.contains(&Object::Null) {
             let (a_is_null, b_is_null) = (self.is_null(a), self.is_null(b));
             let both_are_null = self.graph.and(a_is_null, b_is_null);
             equal = self.graph.or(equal, both_are_null);
@@ -178,22 +185,7 @@ impl Lowering<'_> {
         Ok(if operator == Operator::Equal { equal } else { self.graph.not(equal) })
     }
 
-    /// Only an offset from null has a value as an integer, which is enough for `offsetof`.
-    pub(super) fn pointer_to_integer(&mut self, pointer: Pointer) -> Result<Value> {
-        match *self.origins.get(pointer.origin).objects {
-            [Object::Null] => Ok(pointer.offset),
-            _ => Err(self.no_addresses("a pointer cannot be cast to an integer")),
-        }
-    }
-
-    pub(super) fn integer_to_pointer(&mut self, integer: Value) -> Result<Pointer> {
-        match self.graph.as_const(integer) {
-            Some(0) => Ok(Pointer::null(&mut self.graph)),
-            _ => Err(self.no_addresses("an integer cannot be cast to a pointer")),
-        }
-    }
-
     pub(super) fn no_addresses(&self, message: &str) -> Diagnostic {
-        self.error(message).label("a shader's memory has no addresses").help("use an index instead")
+        self.error(message).label("an address has no meaning outside its launch").help("use an index instead")
     }
 }

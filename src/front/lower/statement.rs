@@ -30,7 +30,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn sequence(&mut self, statements: &[StmtId]) -> Result<()> {
+    pub(super) fn sequence(&mut self, statements: &[StmtId]) -> Result<()> {
         statements.iter().try_for_each(|&statement| self.statement(statement))
     }
 
@@ -48,9 +48,9 @@ impl Lowering<'_> {
         let mut matches = Vec::new();
         for section in sections {
             self.spend(section.cases.len())?;
-            matches.push(section.cases.iter().fold(never, |earlier, &case| {
-                let is_equal = self.graph.binary_int(Binary::Eq, value, case as i64);
-                self.graph.or(earlier, is_equal)
+            matches.push(section.cases.iter().fold(never, |earlier, &(first, last)| {
+                let is_within = self.is_within(value, first, last);
+                self.graph.or(earlier, is_within)
             }));
         }
         let any_matches = matches.iter().fold(never, |earlier, &own| self.graph.or(earlier, own));
@@ -68,6 +68,16 @@ impl Lowering<'_> {
         let ends = self.enter_section(unmatched, falls, &before)?;
         self.narrow(ends);
         Ok(())
+    }
+
+    fn is_within(&mut self, value: Value, first: i128, last: i128) -> Value {
+        if first == last {
+            return self.graph.binary_int(Binary::Eq, value, first as i64);
+        }
+        let length = self.graph.constant(self.graph.ty(value), (last - first) as u64);
+        let distance = self.graph.binary_int(Binary::Sub, value, first as i64);
+        let is_outside = self.graph.binary(Binary::LtU, length, distance);
+        self.graph.not(is_outside)
     }
 
     /// Joins the way in from the head of the `switch` with the way from the section before.

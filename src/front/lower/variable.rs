@@ -41,6 +41,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn address(&mut self, id: VariableId) -> Result<Pointer> {
+        let id = self.tree[id].definition.unwrap_or(id);
         let variable = &self.tree[id];
         match variable.qualifiers.space {
             Space::Local => self.hazard(Hazard::LocalMemory, variable.span),

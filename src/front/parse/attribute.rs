@@ -7,11 +7,49 @@ use crate::front::types::Type;
 /// What `aligned` gives without an argument: the alignment of `long16`.
 const LARGEST_ALIGNMENT: u32 = 128;
 
+/// The attributes that change a layout, a call or a launch.
+const KEPT: [&str; 6] =
+    ["aligned", "ext_vector_type", "overloadable", "packed", "reqd_work_group_size", "work_group_size_hint"];
+
+/// Those that change no result.
+const HINTS: [&str; 24] = [
+    "always_inline",
+    "cold",
+    "const",
+    "convergent",
+    "deprecated",
+    "endian",
+    "fallthrough",
+    "flatten",
+    "hot",
+    "may_alias",
+    "nodebug",
+    "noduplicate",
+    "noinline",
+    "nonnull",
+    "noreturn",
+    "nosvm",
+    "nothrow",
+    "opencl_unroll_hint",
+    "pure",
+    "unused",
+    "used",
+    "vec_type_hint",
+    "visibility",
+    "warn_unused_result",
+];
+
+pub fn is_known_attribute(name: &str) -> bool {
+    KEPT.iter().chain(&HINTS).any(|&known| known == name.trim_matches('_'))
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Attributes {
     /// 0 if none is asked for.
     pub align: u32,
     pub is_packed: bool,
+    /// What `ext_vector_type` makes a typedef a vector of.
+    pub lanes: Option<u8>,
     pub is_overloadable: bool,
     pub required_group_size: Option<[u32; 3]>,
     pub group_size_hint: Option<[u32; 3]>,
@@ -66,16 +104,33 @@ impl Parser<'_> {
                 attributes.vector_hint = Some(self.type_name_in_source()?.ty);
                 self.cursor.expect(")")?;
             }
-            "ext_vector_type" | "vector_size" | "mode" | "address_space" | "cleanup" => {
+            "ext_vector_type" => match self.attribute_arguments()?[..] {
+                [lanes @ (2 | 3 | 4 | 8 | 16)] => attributes.lanes = Some(lanes as u8),
+                _ => return Err(invalid("takes 2, 3, 4, 8 or 16")),
+            },
+            "vector_size" | "mode" | "address_space" | "cleanup" => {
                 return Err(invalid("is not an attribute of OpenCL C"));
             }
-            "endian" | "opencl_unroll_hint" | "always_inline" | "noinline" | "const" | "pure" | "unused" | "used"
-            | "nosvm" | "fallthrough" => self.skip_arguments(),
+            hint if HINTS.contains(&hint) => self.skip_arguments(),
             _ => {
                 self.warn(name.span, format!("the attribute `{}` is ignored", name.text));
                 self.skip_arguments();
             }
         }
+        Ok(())
+    }
+
+    /// alignas = "_Alignas" "(" ( type-name | constant-expression ) ")"
+    pub(super) fn alignas(&mut self, attributes: &mut Attributes) -> Result<()> {
+        let start = self.cursor.advance().span;
+        let align = match self.is_at_parenthesised_type() {
+            true => self.parenthesised_type().and_then(|named| self.complete(named.ty, start))?.align,
+            false => match self.attribute_arguments()?[..] {
+                [align] if align == 0 || (align.is_power_of_two() && align <= 1 << 16) => align,
+                _ => return Err(Diagnostic::error(start, "`_Alignas` takes a type, or a power of two up to 65536")),
+            },
+        };
+        attributes.align = attributes.align.max(align);
         Ok(())
     }
 

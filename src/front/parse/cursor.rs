@@ -64,7 +64,15 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn expected(&self, what: &str) -> Diagnostic {
-        let found = if self.is_at_end() { "the end".to_owned() } else { format!("`{}`", self.peek().text) };
+        let Token { kind, text, .. } = self.peek();
+        let found = match (kind, text.chars().next()) {
+            (_, None) => "the end".to_owned(),
+            // It may be invisible, or look like one that would be right.
+            (TokenKind::Punctuator, Some(stray)) if !stray.is_ascii_graphic() => {
+                format!("`{}` (U+{:04X})", stray.escape_debug(), u32::from(stray))
+            }
+            _ => format!("`{text}`"),
+        };
         Diagnostic::error(self.peek().span, format!("expected {what}, found {found}"))
     }
 

@@ -12,7 +12,8 @@ use crate::front::types::{Qualifiers, Space, Type};
 impl<'a> Parser<'a> {
     /// external-declaration = ";" | declaration | specifiers declarator block
     pub(super) fn external_declaration(&mut self) -> Result<()> {
-        if !self.cursor.eat(";") {
+        if !self.cursor.eat(";") && !self.next_source() {
+            self.cursor.eat("__extension__");
             self.declaration()?;
         }
         Ok(())
@@ -22,6 +23,9 @@ impl<'a> Parser<'a> {
     ///
     /// Returns the statements that initialise its private variables.
     pub(super) fn declaration(&mut self) -> Result<Vec<StmtId>> {
+        if self.static_assertion()? {
+            return Ok(Vec::new());
+        }
         let specifiers = self.specifiers()?;
         let mut statements = Vec::new();
         if self.cursor.eat(";") {
@@ -38,6 +42,8 @@ impl<'a> Parser<'a> {
                     self.define_function(function, name, &declarator)?;
                     return Ok(statements);
                 }
+            } else if specifiers.is_inferred {
+                statements.push(self.inferred_variable(name, &specifiers, declarator.qualified)?);
             } else {
                 statements.extend(self.variable(name, &specifiers, declarator.qualified)?);
             }
@@ -83,19 +89,43 @@ impl<'a> Parser<'a> {
 
         let is_extern = specifiers.storage == Some(StorageClass::Extern);
         let variable = self.declare_variable(name, qualified, is_extern)?;
+        let start = self.cursor;
+        let is_shared = is_extern || (self.context.function.is_none() && specifiers.storage.is_none());
         if !self.cursor.eat("=") {
+            if is_extern {
+                self.linkage.share_variable(name, variable, &[]);
+            }
             if qualified.qualifiers.space == Space::Constant && !is_extern {
                 return refuse("a `constant` variable needs an initialiser");
             }
             return if is_extern { Ok(None) } else { self.complete(qualified.ty, name.span).map(|_| None) };
         }
         self.initialise(variable)?;
+        if is_shared {
+            self.linkage.share_variable(name, variable, self.cursor.since(start));
+        }
         if qualified.qualifiers.space == Space::Constant {
             return Ok(None);
         }
         let span = self.cursor.span_from(name.span);
         let initialise = self.place(ExprKind::Initialise(variable), self.tree[variable].ty, qualified.qualifiers, span);
         Ok(Some(self.tree.add_statement(Stmt::Expr(initialise))))
+    }
+
+    /// inferred = "__auto_type" name "=" assignment
+    fn inferred_variable(&mut self, name: &Token, specifiers: &Specifiers, qualified: Qualified) -> Result<StmtId> {
+        let is_plain = specifiers.storage.is_none() && qualified.qualifiers.space == Space::Private;
+        if !is_plain || qualified.ty != Type::Void || self.context.function.is_none() {
+            return Err(Diagnostic::error(name.span, "`__auto_type` declares only a plain variable of a function"));
+        }
+        self.cursor.expect("=")?;
+        let value = self.assignment()?;
+        let value = self.decayed(value);
+        self.complete(self.ty(value), name.span)?;
+        let variable = self.declare_variable(name, Qualified { ty: self.ty(value), ..qualified }, false)?;
+        self.set_initialiser(variable, vec![(0, value)])?;
+        let initialise = self.initialised(variable, self.cursor.span_from(name.span));
+        Ok(self.tree.add_statement(Stmt::Expr(initialise)))
     }
 
     /// Declares a variable, or finds the one that an `extern` declaration shares with its definition.
@@ -125,7 +155,15 @@ impl<'a> Parser<'a> {
         let is_shown = self.context.mode == Mode::Program || qualified.qualifiers.space == Space::Constant;
         let name = name.filter(|_| is_shown).map(|name| name.text.clone());
         let Qualified { ty, qualifiers, .. } = qualified;
-        self.tree.add_variable(Variable { name, span, ty, qualifiers, initialiser: None, is_constant: false })
+        self.tree.add_variable(Variable {
+            name,
+            span,
+            ty,
+            qualifiers,
+            initialiser: None,
+            is_constant: false,
+            definition: None,
+        })
     }
 
     /// A variable without a name that lives as long as the innermost block, or as the program outside any.

@@ -6,7 +6,7 @@ use super::specifier::{Qualified, Specifiers, is_name};
 use super::{Parser, Result};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::front::token::Token;
-use crate::front::types::{Array, Layout, Qualifiers, Space, Type};
+use crate::front::types::{Array, Layout, Qualifiers, Scalar, Space, Type};
 
 pub struct Declarator<'a> {
     pub name: Option<&'a Token>,
@@ -38,6 +38,12 @@ impl<'a> Parser<'a> {
             Declarator { name: None, qualified: specifiers.base, parameters: None, attributes: specifiers.attributes };
         let derivations = self.derivations(&mut declarator)?;
         let span = self.cursor.span_from(start);
+        if let Some(lanes) = declarator.attributes.lanes.take() {
+            declarator.qualified.ty = match declarator.qualified.ty {
+                Type::Number(scalar, 1) if scalar != Scalar::Bool => Type::Number(scalar, lanes),
+                _ => return Err(Diagnostic::error(span, "`ext_vector_type` makes a vector of a scalar type")),
+            };
+        }
         for derivation in derivations {
             if declarator.parameters.is_some() {
                 return Err(Diagnostic::error(span, "OpenCL C has no pointers to functions"));
@@ -103,7 +109,7 @@ impl<'a> Parser<'a> {
             return Ok(Some(Derivation::Array(None)));
         }
         let length = self.conditional()?;
-        let Some(length) = self.fold(length).and_then(|length| u64::try_from(length).ok()).filter(|&n| n > 0) else {
+        let Some(length) = self.fold(length).and_then(|length| u64::try_from(length).ok()) else {
             let error = Diagnostic::error(self.span(length), "the length of an array must be a positive constant");
             return Err(error.help("use a macro, which the build option `-D` can set"));
         };
@@ -161,6 +167,9 @@ impl<'a> Parser<'a> {
 
     pub(super) fn array_type(&mut self, element: Type, length: Option<u64>, span: Span) -> Result<Type> {
         let layout = self.complete(element, span)?;
+        if layout.size == 0 {
+            return Err(Diagnostic::error(span, "the elements of an array cannot be empty"));
+        }
         check_extent(length.unwrap_or(1).saturating_mul(layout.size.into()), layout.depth + 1, span)?;
         Ok(self.tree.types.array_of(Array { element, length: length.map(|length| length as u32) }))
     }

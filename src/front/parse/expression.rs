@@ -1,5 +1,6 @@
 //! The grammar of expressions.
 
+use super::extension::FUNCTION_NAMES;
 use super::scope::Symbol;
 use super::specifier::{Qualified, is_name};
 use super::{Parser, Result};
@@ -64,13 +65,17 @@ impl Parser<'_> {
         }
     }
 
-    /// conditional = binary [ "?" expression ":" conditional ]
+    /// conditional = binary [ "?" [ expression ] ":" conditional ]
     pub(super) fn conditional(&mut self) -> Result<ExprId> {
         let condition = self.binary_above(0)?;
         if !self.cursor.eat("?") {
             return Ok(condition);
         }
-        let then = self.nested(Self::expression)?;
+        let (condition, then) = if self.cursor.is(":") {
+            self.evaluated_once(condition)?
+        } else {
+            (condition, self.nested(Self::expression)?)
+        };
         self.cursor.expect(":")?;
         let otherwise = self.nested(Self::conditional)?;
         self.choose(condition, then, otherwise, self.span(condition).to(self.span(otherwise)))
@@ -112,6 +117,10 @@ impl Parser<'_> {
                     _ => self.arithmetic_prefix(operator, operand, span),
                 }
             }
+            "__extension__" => {
+                self.cursor.advance();
+                self.unary()
+            }
             "sizeof" | "vec_step" | "__alignof__" | "__alignof" | "_Alignof" => self.measure(),
             _ if self.is_at_parenthesised_type() => self.cast_or_literal(),
             _ => {
@@ -121,11 +130,11 @@ impl Parser<'_> {
         }
     }
 
-    fn is_at_parenthesised_type(&self) -> bool {
+    pub(super) fn is_at_parenthesised_type(&self) -> bool {
         self.cursor.is("(") && self.starts_type(self.cursor.peek_second())
     }
 
-    fn parenthesised_type(&mut self) -> Result<Qualified> {
+    pub(super) fn parenthesised_type(&mut self) -> Result<Qualified> {
         self.cursor.expect("(")?;
         let qualified = self.type_name_in_source()?;
         self.cursor.expect(")")?;
@@ -148,6 +157,7 @@ impl Parser<'_> {
         let span = self.cursor.span_from(keyword.span);
         let (value, result) = match &*keyword.text {
             "vec_step" => (ty.lanes().next_power_of_two().into(), Type::INT),
+            "sizeof" if ty == Type::Void => (1, Type::UINT),
             "sizeof" => (self.complete(ty, span)?.size, Type::UINT),
             _ => (self.complete(ty, span)?.align, Type::UINT),
         };
@@ -177,7 +187,7 @@ impl Parser<'_> {
     }
 
     /// postfix = "[" expression "]" | ( "." | "->" ) name | "++" | "--"
-    fn postfix(&mut self, mut operand: ExprId) -> Result<ExprId> {
+    pub(super) fn postfix(&mut self, mut operand: ExprId) -> Result<ExprId> {
         loop {
             let (token, start) = (self.cursor.peek(), self.span(operand));
             operand = match &*token.text {
@@ -216,6 +226,7 @@ impl Parser<'_> {
             TokenKind::Number => self.number(token),
             TokenKind::Character => self.character(token),
             TokenKind::Identifier if is_name(token) => self.named(token),
+            _ if token.is("(") && self.cursor.is("{") => self.statement_expression(token.span),
             _ if token.is("(") => {
                 let inner = self.expression()?;
                 self.cursor.expect(")")?;
@@ -240,19 +251,27 @@ impl Parser<'_> {
             _ if self.starts_type(name) => {
                 return Err(Diagnostic::error(name.span, format!("expected an expression, found `{}`", name.text)));
             }
-            _ => Vec::new(),
+            _ => match self.extension(name)? {
+                Some(value) => return Ok(value),
+                None => Vec::new(),
+            },
         };
         if self.cursor.eat("(") {
-            let arguments = self.list_until(")", |parser| parser.assignment().map(|value| parser.decayed(value)))?;
+            let arguments = self.arguments()?;
             return self.call(name, &overloads, arguments, self.cursor.span_from(name.span));
         }
         match self.context.function {
             _ if !overloads.is_empty() => Err(Diagnostic::error(name.span, "OpenCL C has no pointers to functions")),
-            Some(function) if name.is("__func__") => {
+            Some(function) if FUNCTION_NAMES.contains(&&*name.text) => {
                 self.string_object(self.tree[function].name.clone().as_bytes(), name.span)
             }
             _ => Err(self.unknown(name, "name")),
         }
+    }
+
+    /// arguments = [ assignment { "," assignment } ] ")"
+    pub(super) fn arguments(&mut self) -> Result<Vec<ExprId>> {
+        self.list_until(")", |parser| parser.assignment().map(|value| parser.decayed(value)))
     }
 
     fn increment(&mut self, place: ExprId, token: &Token, yields_old: bool, span: Span) -> Result<ExprId> {

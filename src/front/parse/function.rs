@@ -42,6 +42,7 @@ impl Parser<'_> {
         if specifiers.is_kernel {
             self.check_kernel_signature(name, declarator);
         }
+        self.linkage.note_function(function, specifiers);
         let function_data = &mut self.tree[function];
         function_data.is_kernel |= specifiers.is_kernel;
         function_data.required_group_size =
@@ -98,7 +99,7 @@ impl Parser<'_> {
                     parser.declare(name, Symbol::Variable(variable))?;
                 }
             }
-            parser.block_items()
+            parser.with_labels(Self::block_items)
         });
         self.context.function = None;
 

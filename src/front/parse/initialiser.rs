@@ -7,7 +7,7 @@ use super::{Parser, Result};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::front::limits;
 use crate::front::token::TokenKind;
-use crate::front::tree::{ExprId, VariableId};
+use crate::front::tree::{ExprId, ExprKind, VariableId};
 use crate::front::types::{Scalar, Space, Type};
 
 /// Values by byte offset.
@@ -37,6 +37,12 @@ impl Given {
         parts.sort_by_key(|&((_, turn), _)| turn);
         parts.into_iter().map(|((offset, _), value)| (offset, value)).collect()
     }
+}
+
+/// The elements before the last of a designator's range, which get the same value.
+struct Repeat {
+    earlier: u32,
+    stride: u32,
 }
 
 /// An array or record that is being filled.
@@ -136,9 +142,7 @@ impl Parser<'_> {
     /// `path` leads from the aggregate whose braces these are, through those whose braces were left out.
     fn item(&mut self, path: &mut Vec<Position>, parts: &mut Given) -> Result<()> {
         let is_designated = self.cursor.is(".") || self.cursor.is("[");
-        if is_designated {
-            self.designators(path)?;
-        }
+        let range = if is_designated { self.designators(path)? } else { None };
         let (mut ty, mut offset) = loop {
             match self.part(path[path.len() - 1]) {
                 Some(part) => break part,
@@ -150,6 +154,7 @@ impl Parser<'_> {
             }
         };
 
+        let (start, first_turn) = (self.cursor.peek().span, parts.turns);
         if self.cursor.is("{") {
             if is_designated {
                 parts.remove(offset..offset + self.tree.types.size(ty));
@@ -167,20 +172,44 @@ impl Parser<'_> {
                 None => drop(self.initialiser(ty, offset, parts)?),
             }
         }
+        if let Some(Repeat { earlier, stride }) = range {
+            let bytes = offset..offset + self.tree.types.size(ty);
+            let own = parts.parts.range((bytes.start, 0)..(bytes.end, 0)).filter(|(key, _)| key.1 >= first_turn);
+            let own: Parts = own.map(|(key, &value)| (key.0, value)).collect();
+            if own.iter().any(|part| !self.tree[part.1].is_constant && !self.is_variable(part.1)) {
+                let span = self.cursor.span_from(start);
+                return Err(Diagnostic::error(span, "a range of elements takes a constant or a variable"));
+            }
+            self.spend(earlier as usize * own.len().max(1), start)?;
+            for back in (1..=earlier).map(|count| count * stride) {
+                parts.remove(bytes.start - back..bytes.end - back);
+                own.iter().for_each(|&(at, value)| parts.push((at - back, value)));
+            }
+        }
         self.step(path);
         Ok(())
     }
 
-    /// designator = "." name | "[" constant-expression "]"
-    fn designators(&mut self, path: &mut Vec<Position>) -> Result<()> {
+    /// designator = "." name | "[" constant-expression [ "..." constant-expression ] "]"
+    ///
+    /// The path leads to the last element of a range.
+    fn designators(&mut self, path: &mut Vec<Position>) -> Result<Option<Repeat>> {
+        let mut range = None;
         let mut inside = (path[0].ty, path[0].offset);
         path.truncate(1);
         let mut designated = Vec::new();
         while !self.cursor.eat("=") {
             let start = self.cursor.peek().span;
             let indices: Option<Vec<u64>> = if self.cursor.eat("[") {
-                let index = u64::try_from(self.integer_constant()?).ok();
+                let (first, last) = self.constant_range()?;
                 self.cursor.expect("]")?;
+                if let Some(array) = self.tree.types.array(inside.0).filter(|_| first != last) {
+                    let repeat = Repeat { earlier: (last - first) as u32, stride: self.tree.types.size(array.element) };
+                    if range.replace(repeat).is_some() {
+                        return Err(Diagnostic::error(start, "a designator can have only one range"));
+                    }
+                }
+                let index = u64::try_from(last).ok().filter(|_| (0..=last).contains(&first));
                 index.filter(|_| matches!(inside.0, Type::Array(_))).map(|index| vec![index])
             } else {
                 self.cursor.expect(".")?;
@@ -197,7 +226,7 @@ impl Parser<'_> {
             }
         }
         *path = designated;
-        Ok(())
+        Ok(range)
     }
 
     /// The type and offset of what comes next at a position, unless it is full.
@@ -220,6 +249,14 @@ impl Parser<'_> {
                 _ => position.index + 1,
             };
         }
+    }
+
+    /// Whether evaluating it again does no more than read the same variable.
+    fn is_variable(&self, mut value: ExprId) -> bool {
+        while let ExprKind::Convert(operand) = self.tree[value].kind {
+            value = operand;
+        }
+        matches!(self.tree[value].kind, ExprKind::Variable(_))
     }
 
     fn too_many(&self, ty: Type) -> Diagnostic {

@@ -17,8 +17,6 @@ use crate::ir::ImageType;
 
 #[derive(Default)]
 pub struct Instances {
-    /// The value of the library's `__FAST`.
-    pub fast_math: bool,
     signatures: FxHashMap<Instance, FunctionId>,
     /// Those whose bodies have been parsed, or are being parsed.
     defined: FxHashSet<Instance>,
@@ -105,7 +103,7 @@ impl<'a> Parser<'a> {
         for (name, ty) in templates.into_iter().filter_map(|(name, ty)| Some((name, ty?))) {
             context.scopes.symbols.insert(&name.into(), Symbol::Typedef(ty.into()));
         }
-        context.scopes.symbols.insert(&"__FAST".into(), Symbol::Enumerator(Type::INT, self.instances.fast_math.into()));
+        context.scopes.symbols.insert(&"__FAST".into(), Symbol::Enumerator(Type::INT, self.math.is_fast.into()));
 
         let cursor = Cursor::new(&LIBRARY.tokens[instance.start..]);
         let outer = (replace(&mut self.cursor, cursor), replace(&mut self.context, context));

@@ -23,7 +23,12 @@ impl Parser<'_> {
     pub(super) fn character(&mut self, token: &Token) -> Result<ExprId> {
         match unescape(token)?[..] {
             [byte] => Ok(self.integer(Scalar::Char.wrap(byte.into()), Type::INT, token.span)),
-            _ => Err(Diagnostic::error(token.span, "a character literal must hold one byte")),
+            // As in Clang, the first is the highest byte of an `int`.
+            ref bytes @ [_, _, ..] if bytes.len() <= 4 && token.text.is_ascii() => {
+                let value = bytes.iter().fold(0, |value, &byte| value << 8 | i128::from(byte));
+                Ok(self.integer(Scalar::Int.wrap(value), Type::INT, token.span))
+            }
+            _ => Err(Diagnostic::error(token.span, "a character literal must hold one to four ASCII characters")),
         }
     }
 
@@ -115,6 +120,7 @@ fn unescape(token: &Token) -> Result<Vec<u8>> {
         let (byte, length) = match escape.bytes().next().ok_or_else(invalid)? {
             b'x' => number(1, 16, usize::MAX),
             b'0'..=b'7' => number(0, 8, 3),
+            b'e' => Some((0x1b, 1)),
             byte @ (b'\\' | b'\'' | b'"' | b'?') => Some((byte, 1)),
             // These are the control characters 7 to 13, in order.
             letter => b"abtnvfr".iter().position(|&known| known == letter).map(|index| (7 + index as u8, 1)),

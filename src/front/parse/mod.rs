@@ -8,41 +8,54 @@ mod cursor;
 mod declaration;
 mod declarator;
 mod expression;
+mod extension;
 mod function;
+mod goto;
 mod initialiser;
 mod instance;
+mod label;
+mod link;
 mod literal;
 mod outline;
 mod record;
 mod scope;
 mod specifier;
 mod statement;
+mod switch;
 mod typing;
 
 use rustc_hash::FxHashMap;
 
+pub use self::attribute::is_known_attribute;
 use self::cursor::Cursor;
 pub use self::cursor::declaration_length;
+pub use self::extension::is_known_builtin;
 use self::instance::Instances;
+use self::label::Labels;
+use self::link::Linkage;
+pub use self::link::join;
 pub use self::outline::outline;
 use self::scope::Scopes;
+use self::switch::Cases;
 use super::limits;
 use super::log::Log;
 use super::lower;
+use super::options::Math;
 use super::token::{Name, Token};
-use super::tree::{ExprId, FunctionId, Tree};
+use super::tree::{ExprId, FunctionId, StmtId, Tree};
 use super::types::Type;
 use crate::diagnostic::{Diagnostic, Span};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 /// Parses a program. The tree is of use only if no error is logged.
-pub fn parse(tokens: &[Token], fast_math: bool, log: &mut Log) -> Tree {
+pub fn parse(tokens: &[Token], math: Math, log: &mut Log) -> Tree {
     let mut parser = Parser::new(tokens, log);
-    parser.instances.fast_math = fast_math;
+    parser.math = math;
     while !parser.cursor.is_at_end() {
         parser.recovering(Parser::external_declaration, Cursor::skip_declaration);
     }
+    parser.link();
     parser.tree
 }
 
@@ -59,11 +72,14 @@ struct Parser<'a> {
     cursor: Cursor<'a>,
     context: Context,
     tree: Tree,
+    math: Math,
     instances: Instances,
+    linkage: Linkage<'a>,
     log: &'a mut Log,
     /// The names in code that was skipped, each with the error that was the cause.
     skipped_names: FxHashMap<Name, Diagnostic>,
     nesting: usize,
+    implied_nodes: usize,
 }
 
 /// What the place of the cursor means. It is set aside while a function of the library is parsed.
@@ -73,9 +89,13 @@ struct Context {
     scopes: Scopes,
     function: Option<FunctionId>,
     in_loop: bool,
-    in_switch: bool,
-    /// A label of the innermost `switch` that lies inside another statement.
-    nested_label: Option<Span>,
+    /// Of the innermost `switch`.
+    cases: Option<Cases>,
+    labels: Labels,
+    /// Whether it is inside a statement expression, which only `return` may leave.
+    in_expression: bool,
+    /// The latest item of a block, if that is an expression.
+    last_expression: Option<StmtId>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -93,10 +113,13 @@ impl<'a> Parser<'a> {
             cursor: Cursor::new(tokens),
             context: Context::default(),
             tree: Tree::default(),
+            math: Math::default(),
             instances: Instances::default(),
+            linkage: Linkage::default(),
             log,
             skipped_names: FxHashMap::default(),
             nesting: 0,
+            implied_nodes: 0,
         }
     }
 
@@ -149,6 +172,24 @@ impl<'a> Parser<'a> {
     fn integer_constant(&mut self) -> Result<i128> {
         let value = self.conditional()?;
         self.fold(value).ok_or_else(|| Diagnostic::error(self.span(value), "this must be a constant integer"))
+    }
+
+    /// range = constant-expression [ "..." constant-expression ]
+    fn constant_range(&mut self) -> Result<(i128, i128)> {
+        let first = self.integer_constant()?;
+        Ok((first, if self.cursor.eat("...") { self.integer_constant()? } else { first }))
+    }
+
+    /// Counts nodes that have no tokens of their own against their limit.
+    fn spend(&mut self, nodes: usize, cause: Span) -> Result<()> {
+        self.implied_nodes = self.implied_nodes.saturating_add(nodes);
+        if self.implied_nodes > limits::IMPLIED_NODES {
+            return Err(Diagnostic::error(
+                cause,
+                "the program's jumps, ranges and fills are too large once written out",
+            ));
+        }
+        Ok(())
     }
 
     /// The value of a constant integer expression.

@@ -6,11 +6,13 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::Parser;
+use super::extension::FUNCTION_NAMES;
 use super::specifier::is_name;
 use super::typing::swizzle;
 use crate::diagnostic::Span;
 use crate::front::library::LIBRARY;
 use crate::front::log::Log;
+use crate::front::options::Math;
 use crate::front::token::{Name, Token};
 use crate::front::types::Type;
 
@@ -28,10 +30,10 @@ pub struct Declaration {
 }
 
 /// `tokens` have been parsed before, without errors.
-pub fn outline(tokens: &[Token], fast_math: bool) -> Outline {
+pub fn outline(tokens: &[Token], math: Math) -> Outline {
     let mut log = Log::default();
     let mut parser = Parser::new(tokens, &mut log);
-    parser.instances.fast_math = fast_math;
+    parser.math = math;
     let (mut declarations, mut kept, mut at) = (Vec::new(), FxHashSet::<Name>::default(), 0);
     while !parser.cursor.is_at_end() {
         let (start, earlier_functions) = (parser.cursor, parser.tree.functions().len());
@@ -39,7 +41,7 @@ pub fn outline(tokens: &[Token], fast_math: bool) -> Outline {
         let own = parser.cursor.since(start);
         let function = parser.tree.functions()[earlier_functions..].iter().find(|function| !function.is_library);
         let name = function.map(|function| function.name.clone());
-        if own.iter().any(|token| token.is("__func__")) {
+        if own.iter().any(|token| FUNCTION_NAMES.contains(&&*token.text)) {
             kept.extend(name.clone());
         }
         declarations.push(Declaration { tokens: at..at + own.len(), helper: name.filter(|_| declares_one_thing(own)) });
@@ -73,7 +75,8 @@ impl Parser<'_> {
 
     fn is_predeclared(&mut self, name: &str) -> bool {
         name.starts_with("__")
-            || ["true", "false", "vec_step", "_Alignof"].contains(&name)
+            || ["true", "false", "vec_step", "_Alignof", "_Alignas", "_Generic", "_Static_assert", "_Bool", "_Float16"]
+                .contains(&name)
             || Type::named(name).is_some()
             || LIBRARY.definitions.contains_key(name)
             || !matches!(self.primitive_call(name, &[], Span::default()), Ok(None))

@@ -9,7 +9,7 @@ use super::{Parser, Result};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::front::limits;
 use crate::front::token::Token;
-use crate::front::types::{Layout, Member, RecordId, Scalar, Space, Type};
+use crate::front::types::{Array, Layout, Member, RecordId, Scalar, Space, Type};
 
 /// A member whose offset is not yet known.
 struct Declared<'a> {
@@ -32,7 +32,8 @@ impl<'a> Parser<'a> {
 
         let mut members = Vec::new();
         while !self.cursor.eat("}") {
-            if !self.cursor.eat(";") {
+            self.cursor.eat("__extension__");
+            if !self.cursor.eat(";") && !self.static_assertion()? {
                 self.members(&mut members)?;
             }
         }
@@ -92,7 +93,13 @@ impl<'a> Parser<'a> {
             if declarator.parameters.is_some() || declarator.qualified.qualifiers.space != Space::Private {
                 return refuse("a member cannot be a function or have an address space");
             }
-            let (qualified, attributes) = (declarator.qualified, declarator.attributes);
+            let (mut qualified, attributes) = (declarator.qualified, declarator.attributes);
+            // A flexible array member takes no room.
+            if let Some(Array { element, length: None }) = self.tree.types.array(qualified.ty)
+                && self.cursor.peek_second().is("}")
+            {
+                qualified.ty = self.array_type(element, Some(0), name.span)?;
+            }
             let layout = self.complete(qualified.ty, name.span)?;
             members.push(Declared { name: Some(name), qualified, layout, attributes });
             if !self.cursor.eat(",") {
@@ -165,6 +172,7 @@ impl<'a> Parser<'a> {
     /// enumerator = name [ "=" constant-expression ]
     fn enumerator(&mut self, next: i128) -> Result<i128> {
         let name = self.name()?;
+        self.attributes(&mut Attributes::default())?;
         let value = if self.cursor.eat("=") { self.integer_constant()? } else { next };
         let scalar = [Scalar::Int, Scalar::Uint].into_iter().find(|scalar| scalar.wrap(value) == value);
         let scalar = scalar.ok_or_else(|| Diagnostic::error(name.span, "an enumerator must fit in 32 bits"))?;

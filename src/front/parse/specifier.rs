@@ -27,6 +27,9 @@ pub struct Specifiers {
     pub base: Qualified,
     pub storage: Option<StorageClass>,
     pub is_kernel: bool,
+    pub is_inline: bool,
+    /// Whether a variable takes the type of its initialiser.
+    pub is_inferred: bool,
     pub attributes: Attributes,
 }
 
@@ -51,17 +54,22 @@ enum Keyword {
     },
     Storage(StorageClass),
     Kernel,
+    Inline,
+    Typeof,
+    /// `__auto_type`.
+    Inferred,
+    Alignas,
     /// A qualifier or hint that changes no result.
     Ignored,
 }
 
 fn keyword(token: &Token) -> Option<Keyword> {
     Some(match &*token.text {
-        "char" | "short" | "int" | "long" | "signed" | "unsigned" => Keyword::Integer,
+        "char" | "short" | "int" | "long" | "signed" | "unsigned" | "__signed" | "__signed__" => Keyword::Integer,
         "void" => Keyword::Void,
         "struct" | "union" => Keyword::Record,
         "enum" => Keyword::Enum,
-        "const" | "__const" => Keyword::Const,
+        "const" | "__const" | "__const__" => Keyword::Const,
         "private" | "__private" => Keyword::Space(Space::Private),
         "global" | "__global" => Keyword::Space(Space::Global),
         "constant" | "__constant" => Keyword::Space(Space::Constant),
@@ -72,8 +80,12 @@ fn keyword(token: &Token) -> Option<Keyword> {
         "static" => Keyword::Storage(StorageClass::Static),
         "extern" => Keyword::Storage(StorageClass::Extern),
         "kernel" | "__kernel" => Keyword::Kernel,
-        "volatile" | "__volatile__" | "restrict" | "__restrict" | "__restrict__" => Keyword::Ignored,
-        "inline" | "__inline" | "__inline__" | "register" => Keyword::Ignored,
+        "volatile" | "__volatile" | "__volatile__" | "restrict" | "__restrict" | "__restrict__" => Keyword::Ignored,
+        "register" | "_Noreturn" => Keyword::Ignored,
+        "inline" | "__inline" | "__inline__" => Keyword::Inline,
+        "__typeof" | "__typeof__" => Keyword::Typeof,
+        "__auto_type" => Keyword::Inferred,
+        "_Alignas" => Keyword::Alignas,
         _ => return None,
     })
 }
@@ -97,6 +109,8 @@ impl Parser<'_> {
         match self.context.scopes.symbols.get(&token.text) {
             Some(Symbol::Typedef(qualified)) => Some(*qualified),
             Some(_) => None,
+            None if token.is("_Bool") => Some(Type::BOOL.into()),
+            None if token.is("_Float16") => Some(Type::Number(Scalar::Half, 1).into()),
             None => match Type::named(&token.text)? {
                 Type::Sampler if self.context.mode == Mode::Library => Some(Type::INT.into()),
                 ty => Some(ty.into()),
@@ -109,15 +123,23 @@ impl Parser<'_> {
         let start = self.cursor.peek().span;
         let (mut base, mut words): (Option<Qualified>, Vec<&str>) = (None, Vec::new());
         let (mut qualifiers, mut attributes) = (Qualifiers::default(), Attributes::default());
-        let (mut storage, mut is_kernel, mut access) = (None, false, None);
+        let (mut storage, mut access) = (None, None);
+        let (mut is_kernel, mut is_inline, mut is_inferred) = (false, false, false);
         loop {
             self.qualifiers(&mut qualifiers, &mut attributes)?;
             let token = self.cursor.peek();
             let has_type = base.is_some() || !words.is_empty();
             let repeated = || Diagnostic::error(token.span, format!("`{}` conflicts with an earlier word", token.text));
             match keyword(token) {
-                Some(Keyword::Integer) if base.is_none() => words.push(&token.text),
-                Some(Keyword::Integer | Keyword::Void | Keyword::Record | Keyword::Enum) if has_type => {
+                Some(Keyword::Integer) if base.is_none() => words.push(token.text.trim_matches('_')),
+                Some(
+                    Keyword::Integer
+                    | Keyword::Void
+                    | Keyword::Record
+                    | Keyword::Enum
+                    | Keyword::Typeof
+                    | Keyword::Inferred,
+                ) if has_type => {
                     return Err(repeated().help("a `;` may be missing before it"));
                 }
                 Some(Keyword::Void) => base = Some(Type::Void.into()),
@@ -126,6 +148,16 @@ impl Parser<'_> {
                     base = Some(self.nested(parse)?.into());
                     continue;
                 }
+                Some(Keyword::Typeof) => {
+                    base = Some(self.nested(Self::type_of)?);
+                    continue;
+                }
+                Some(Keyword::Alignas) => {
+                    self.nested(|parser| parser.alignas(&mut attributes))?;
+                    continue;
+                }
+                Some(Keyword::Inferred) => (base, is_inferred) = (Some(Type::Void.into()), true),
+                Some(Keyword::Inline) => is_inline = true,
                 Some(Keyword::Storage(_)) if storage.is_some() => return Err(repeated()),
                 Some(Keyword::Storage(class)) => storage = Some(class),
                 Some(Keyword::Access { writable }) => access = Some(writable),
@@ -153,7 +185,7 @@ impl Parser<'_> {
             (_, None) => {}
             _ => self.warn(span, "`read_only` and `write_only` mean something only for images"),
         }
-        Ok(Specifiers { base, storage, is_kernel, attributes })
+        Ok(Specifiers { base, storage, is_kernel, is_inline, is_inferred, attributes })
     }
 
     /// qualifiers = { "const" | "volatile" | "restrict" | address-space | attributes }

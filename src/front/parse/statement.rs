@@ -2,15 +2,13 @@
 
 use std::mem::replace;
 
-use rustc_hash::FxHashSet;
-
 use super::attribute::Attributes;
 use super::cursor::Cursor;
 use super::specifier::is_name;
 use super::{Mode, Parser, Result};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::front::tree::{ExprId, Loop, Section, Stmt, StmtId};
-use crate::front::types::{Scalar, Type};
+use crate::front::tree::{ExprId, Loop, Stmt, StmtId};
+use crate::front::types::Type;
 
 impl Parser<'_> {
     /// block = "{" { declaration | statement } "}"
@@ -27,7 +25,7 @@ impl Parser<'_> {
     }
 
     /// An error in the library is not the program's to log: it becomes an error at the program's call.
-    fn checked_item(&mut self) -> Result<Vec<StmtId>> {
+    pub(super) fn checked_item(&mut self) -> Result<Vec<StmtId>> {
         match self.context.mode {
             Mode::Library => self.block_item(),
             _ => Ok(self.recovering(Self::block_item, Cursor::skip_statement).unwrap_or_default()),
@@ -35,15 +33,44 @@ impl Parser<'_> {
     }
 
     fn block_item(&mut self) -> Result<Vec<StmtId>> {
+        let mut item = self.labels_here()?;
+        self.cursor.eat("__extension__");
         self.attributes(&mut Attributes::default())?;
-        if self.is_at_declaration() { self.declaration() } else { Ok(vec![self.statement()?]) }
+        // A statement expression has labels of its own anyway.
+        if self.context.in_expression && self.cursor.eat("__label__") {
+            self.list_until(";", Self::name)?;
+        } else if self.is_at_declaration() {
+            item.extend(self.declaration()?);
+        } else if item.is_empty() || !self.cursor.is("}") {
+            let statement = self.statement()?;
+            self.context.last_expression = matches!(self.tree[statement], Stmt::Expr(_)).then_some(statement);
+            item.push(statement);
+        }
+        Ok(item)
+    }
+
+    fn is_at_label(&self) -> bool {
+        self.cursor.is("case")
+            || self.cursor.is("default")
+            || (is_name(self.cursor.peek()) && self.cursor.peek_second().is(":"))
+    }
+
+    /// labels = { ( name | "case" range | "default" ) ":" }
+    fn labels_here(&mut self) -> Result<Vec<StmtId>> {
+        let mut labels = Vec::new();
+        while self.is_at_label() {
+            labels.push(if is_name(self.cursor.peek()) { self.named_label()? } else { self.inner_case()? });
+        }
+        Ok(labels)
     }
 
     /// Two names in a row count, so that a misspelt type is reported as one.
     fn is_at_declaration(&self) -> bool {
         let (first, second) = (self.cursor.peek(), self.cursor.peek_second());
         let is_unknown = || is_name(first) && self.context.scopes.symbols.get(&first.text).is_none();
-        (self.starts_type(first) && !second.is(":")) || (is_name(second) && is_unknown() && !first.is("vec_step"))
+        first.is("_Static_assert")
+            || self.starts_type(first)
+            || (is_name(second) && is_unknown() && !first.is("vec_step"))
     }
 
     fn statement(&mut self) -> Result<StmtId> {
@@ -62,17 +89,7 @@ impl Parser<'_> {
             "for" => self.block(Self::for_loop),
             "while" | "do" => self.while_loop(),
             "break" | "continue" | "return" | "goto" => self.jump(),
-            "case" | "default" if self.context.in_switch => {
-                self.context.nested_label = Some(token.span);
-                self.label(Scalar::Long, &mut Section::default())?;
-                Ok(sequence(vec![self.statement()?]))
-            }
-            "case" | "default" => Err(Diagnostic::error(token.span, "this label is not inside a `switch`")),
-            _ if is_name(token) && self.cursor.peek_second().is(":") => {
-                self.cursor.advance();
-                self.cursor.advance();
-                Ok(sequence(if self.cursor.is("}") { Vec::new() } else { self.block_item()? }))
-            }
+            _ if self.is_at_label() => self.block_item().map(sequence),
             _ if self.cursor.eat(";") => Ok(sequence(Vec::new())),
             _ => {
                 let value = self.expression()?;
@@ -87,7 +104,7 @@ impl Parser<'_> {
         Ok(Stmt::Block { variables, body })
     }
 
-    fn parenthesised(&mut self) -> Result<ExprId> {
+    pub(super) fn parenthesised(&mut self) -> Result<ExprId> {
         self.cursor.expect("(")?;
         let value = self.expression()?;
         self.cursor.expect(")")?;
@@ -161,71 +178,16 @@ impl Parser<'_> {
         body
     }
 
-    /// switch = "switch" "(" expression ")" ( "{" { label | declaration | statement } "}" | { label } statement )
-    fn switch(&mut self) -> Result<Stmt> {
-        self.cursor.advance();
-        let value = self.parenthesised()?;
-        let Some(scalar) = self.ty(value).element().filter(|_| self.ty(value).is_integer()).map(Scalar::promoted)
-        else {
-            return Err(self.wrong_type(value, "an integer"));
-        };
-        let value = self.convert(value, Type::Number(scalar, 1))?;
-
-        let outer = (replace(&mut self.context.in_switch, true), self.context.nested_label.take());
-        let sections = self.sections(scalar);
-        self.context.in_switch = outer.0;
-        let (nested_label, sections) = (replace(&mut self.context.nested_label, outer.1), sections?);
-        Ok(match nested_label {
-            None => Stmt::Switch { value, sections },
-            Some(span) => self.refusal(span, "a `case` inside another statement", "move it out to the `switch` itself"),
-        })
-    }
-
-    fn sections(&mut self, scalar: Scalar) -> Result<Vec<Section>> {
-        let has_braces = self.cursor.eat("{");
-        let (mut sections, mut section, mut seen) = (Vec::new(), Section::default(), FxHashSet::default());
-        while !self.cursor.is("}") && !self.cursor.is_at_end() {
-            if !self.cursor.is("case") && !self.cursor.is("default") {
-                section.body.extend(self.checked_item()?);
-                if has_braces {
-                    continue;
-                }
-                break;
-            }
-            if !section.body.is_empty() {
-                sections.push(std::mem::take(&mut section));
-            }
-            let start = self.cursor.peek().span;
-            if !seen.insert(self.label(scalar, &mut section)?) {
-                return Err(Diagnostic::error(self.cursor.span_from(start), "the `switch` already has this label"));
-            }
-        }
-        if has_braces {
-            self.cursor.expect("}")?;
-        }
-        sections.push(section);
-        Ok(sections)
-    }
-
-    /// label = ( "case" constant-expression | "default" ) ":"
-    fn label(&mut self, scalar: Scalar, section: &mut Section) -> Result<Option<i128>> {
-        let case = if self.cursor.advance().is("case") { Some(scalar.wrap(self.integer_constant()?)) } else { None };
-        self.cursor.expect(":")?;
-        section.cases.extend(case);
-        section.is_default |= case.is_none();
-        Ok(case)
-    }
-
     /// jump = ( "break" | "continue" | "return" [ expression ] | "goto" name ) ";"
     fn jump(&mut self) -> Result<Stmt> {
         let keyword = self.cursor.advance();
         let statement = match &*keyword.text {
-            "break" if self.context.in_loop || self.context.in_switch => Stmt::Break,
+            "break" if self.context.in_loop || self.context.cases.is_some() => Stmt::Break,
             "continue" if self.context.in_loop => Stmt::Continue,
             "return" => self.return_value(keyword.span)?,
-            "goto" => {
-                let span = keyword.span.to(self.name()?.span);
-                self.refusal(span, "`goto`", "use `break`, `continue`, `return` or a flag")
+            "goto" => self.name().map(|name| sequence(vec![self.goto_name(name)]))?,
+            other if self.context.in_expression => {
+                return Err(Diagnostic::error(keyword.span, format!("`{other}` cannot leave a statement expression")));
             }
             other => return Err(Diagnostic::error(keyword.span, format!("`{other}` is not inside a loop"))),
         };
@@ -244,14 +206,8 @@ impl Parser<'_> {
         }
         Ok(Stmt::Return(None))
     }
-
-    fn refusal(&mut self, span: Span, what: &str, help: &str) -> Stmt {
-        let error =
-            Diagnostic::error(span, format!("{what} is not supported")).label("a shader cannot jump").help(help);
-        Stmt::Expr(self.unsupported(error, Type::Void))
-    }
 }
 
-fn sequence(body: Vec<StmtId>) -> Stmt {
+pub fn sequence(body: Vec<StmtId>) -> Stmt {
     Stmt::Block { variables: Vec::new(), body }
 }

@@ -92,10 +92,14 @@ impl Preprocessor<'_> {
     /// Expands a condition, and replaces `defined` and the names that are left with numbers.
     fn condition_tokens(&mut self, condition: &[Lexeme], span: Span) -> Result<Vec<Token>> {
         let (mut input, mut tokens) = (Input::from_lexemes(condition), Vec::new());
-        while let Some(Lexeme { mut token, .. }) = self.next_expanded(&mut input)? {
+        while let Some(lexeme) = self.next_expanded(&mut input)? {
+            let mut token = lexeme.token.clone();
             if token.is_identifier() {
-                let holds =
-                    token.is("true") || (token.is("defined") && self.defined_operand(&mut input, token.span)?);
+                let holds = match &*token.text {
+                    "true" => true,
+                    "defined" => self.defined_operand(&mut input, token.span)?,
+                    _ => self.answer(&lexeme, &mut input)?,
+                };
                 token = Token { kind: TokenKind::Number, text: if holds { "1" } else { "0" }.into(), span: token.span };
             }
             tokens.push(token);

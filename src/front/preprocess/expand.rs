@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::capability::QUESTIONS;
 use super::lex::{Lexeme, token_at};
 use super::macros::{Macro, Parameters};
 use super::{Preprocessor, Result, spelling};
@@ -36,11 +37,11 @@ impl Input {
 }
 
 /// Macros whose value depends on where they are used.
-const POSITIONAL: [&str; 2] = ["__LINE__", "__FILE__"];
+const POSITIONAL: [&str; 3] = ["__LINE__", "__FILE__", "__COUNTER__"];
 
 impl Preprocessor<'_> {
     pub(super) fn is_defined(&self, name: &str) -> bool {
-        self.macros.contains_key(name) || POSITIONAL.contains(&name)
+        self.macros.contains_key(name) || POSITIONAL.contains(&name) || QUESTIONS.contains(&name)
     }
 
     /// The next token that is not a macro call.
@@ -105,10 +106,14 @@ impl Preprocessor<'_> {
         Ok(expanded)
     }
 
-    fn positional(&self, name: &Lexeme) -> Option<Lexeme> {
+    fn positional(&mut self, name: &Lexeme) -> Option<Lexeme> {
         let (span, file) = (name.token.span, self.files.last()?);
         let (kind, text) = match &*name.token.text {
             "__LINE__" => (TokenKind::Number, (self.sources.line(span)? as i64 + file.line_shift).to_string()),
+            "__COUNTER__" => {
+                self.counter += 1;
+                (TokenKind::Number, (self.counter - 1).to_string())
+            }
             "__FILE__" => match &file.shown_name {
                 Some(literal) => (TokenKind::String, literal.to_string()),
                 None => (TokenKind::String, quote(self.sources.name(span.file())?)),
@@ -118,7 +123,7 @@ impl Preprocessor<'_> {
         Some(Lexeme { after_space: name.after_space, ..Lexeme::new(kind, &text, span) })
     }
 
-    fn eat_open(&mut self, input: &mut Input) -> Result<bool> {
+    pub(super) fn eat_open(&mut self, input: &mut Input) -> Result<bool> {
         let next = self.next_unexpanded(input)?;
         let is_open = next.as_ref().is_some_and(|next| next.is("("));
         input.pending.extend(next.filter(|_| !is_open).map(Pending::Lexeme));
@@ -126,7 +131,7 @@ impl Preprocessor<'_> {
     }
 
     /// Reads what follows the `(` of a call, and returns the arguments and the call's span if it is well formed.
-    fn arguments(
+    pub(super) fn arguments(
         &mut self,
         input: &mut Input,
         name: &Lexeme,

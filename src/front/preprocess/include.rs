@@ -5,29 +5,41 @@ use std::path::{Path, PathBuf};
 use super::lex::Lexeme;
 use super::{Preprocessor, Result, spelling};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::front::file::{decode, read_file};
 use crate::front::options::HeaderFile;
-use crate::front::read_file;
 
 impl Preprocessor<'_> {
     /// A missing header ends the run, as every later error would be about what it should have declared.
     pub(super) fn include(&mut self, operand: &[Lexeme], span: Span) -> Result<()> {
-        let mut text = spelling(operand);
-        if !text.starts_with(['"', '<']) {
-            text = spelling(&self.expand_all(operand, span)?);
-        }
-        let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
-        let Some((name, _)) = quoted.or_else(|| text.strip_prefix('<')?.split_once('>')) else {
-            return Err(Diagnostic::error(span, "`#include` needs \"FILE\" or <FILE>"));
-        };
-
+        let (name, is_quoted) = self.header_name(operand, span)?;
         let (path, header) = match self.options.headers.iter().find(|header| header.0 == name) {
-            Some((_, text)) => (name.into(), HeaderFile { identity: name.into(), text: text.as_str().into() }),
-            None => self.read_header(name, quoted.is_some(), span)?,
+            Some((_, text)) => ((&name).into(), HeaderFile { identity: name.into(), text: text.as_str().into() }),
+            None => self.read_header(&name, is_quoted, span)?,
         };
         if self.included_once.contains(&header.identity) {
             return Ok(());
         }
         self.open(path, header.identity, &header.text, span)
+    }
+
+    /// A header that is found is read, so that a compiled object keeps it and gives the same answer when it is linked.
+    pub(super) fn has_include(&mut self, operand: &[Lexeme], span: Span) -> Result<bool> {
+        let (name, is_quoted) = self.header_name(operand, span)?;
+        let is_given = self.options.headers.iter().any(|header| header.0 == name);
+        Ok(is_given || self.read_header(&name, is_quoted, span).is_ok())
+    }
+
+    /// Also says whether the name is in quotes.
+    fn header_name(&mut self, operand: &[Lexeme], span: Span) -> Result<(String, bool)> {
+        let mut text = spelling(operand);
+        if !text.starts_with(['"', '<']) {
+            text = spelling(&self.expand_all(operand, span)?);
+        }
+        let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+        match quoted.or_else(|| text.strip_prefix('<')?.split_once('>')) {
+            Some((name, _)) => Ok((name.to_owned(), quoted.is_some())),
+            None => Err(Diagnostic::error(span, "`#include` needs \"FILE\" or <FILE>")),
+        }
     }
 
     pub(super) fn include_only_once(&mut self) {
@@ -44,7 +56,7 @@ impl Preprocessor<'_> {
             return Ok((path, known.clone()));
         }
         let unreadable = |error| Diagnostic::error(span, format!("cannot read `{}`: {error}", path.display()));
-        let text = String::from_utf8_lossy(&read_file(&path).map_err(unreadable)?).into();
+        let text = decode(&read_file(&path).map_err(unreadable)?).into();
         let header = HeaderFile { identity: self.identity(&path), text };
         self.files_read.insert(path.clone(), header.clone());
         Ok((path, header))

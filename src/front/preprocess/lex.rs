@@ -3,6 +3,9 @@
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::front::token::{Token, TokenKind};
 
+/// C's other spellings of some punctuators.
+const DIGRAPHS: [(&str, &str); 6] = [("<:", "["), (":>", "]"), ("<%", "{"), ("%>", "}"), ("%:", "#"), ("%:%:", "##")];
+
 /// A token with what only the preprocessor needs to know about it.
 #[derive(Clone, Debug)]
 pub struct Lexeme {
@@ -62,7 +65,9 @@ impl Lexer {
         let start = self.at;
         let Some((kind, length)) = token_at(&self.text[start..]) else { return Ok(None) };
         self.at += length;
-        let lexeme = Lexeme::new(kind, &self.text[start..self.at], self.span(start, self.at));
+        let text = &self.text[start..self.at];
+        let digraph = DIGRAPHS.iter().find(|digraph| kind == TokenKind::Punctuator && digraph.0 == text);
+        let lexeme = Lexeme::new(kind, digraph.map_or(text, |digraph| digraph.1), self.span(start, self.at));
         Ok(Some(Lexeme { starts_line, after_space: start > previous_end, ..lexeme }))
     }
 
@@ -77,8 +82,7 @@ impl Lexer {
                     1
                 }
                 [b' ' | b'\t' | 0x0b | 0x0c | 0, ..] => 1,
-                // The byte-order mark.
-                [0xef, 0xbb, 0xbf, ..] => 3,
+                [0x80..=0xff, ..] if rest.starts_with(is_blank) => rest.chars().next().map_or(1, char::len_utf8),
                 [b'/', b'/', ..] => rest.find(['\n', '\r']).unwrap_or(rest.len()),
                 [b'/', b'*', ..] => match rest[2..].find("*/") {
                     Some(length) => length + 4,
@@ -96,6 +100,19 @@ impl Lexer {
     }
 }
 
+/// Whether a character outside ASCII shows as a gap or as nothing. Code that is pasted from a page often has these.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
+fn name_length(text: &str) -> usize {
+    let continues = |character: char| match character.is_ascii() {
+        true => character.is_ascii_alphanumeric() || character == '_' || character == '$',
+        false => unicode_ident::is_xid_continue(character) && !is_blank(character),
+    };
+    text.find(|character| !continues(character)).unwrap_or(text.len())
+}
+
 /// The kind and length of the token that `text` starts with.
 pub fn token_at(text: &str) -> Option<(TokenKind, usize)> {
     let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
@@ -107,13 +124,17 @@ pub fn token_at(text: &str) -> Option<(TokenKind, usize)> {
                 |pair: &&[u8]| is_word(pair[1]) || matches!(pair, [_, b'.'] | [b'e' | b'E' | b'p' | b'P', b'+' | b'-']);
             (TokenKind::Number, 1 + bytes.windows(2).take_while(continues).count())
         }
-        [first, ..] if is_word(first) => (TokenKind::Identifier, bytes.iter().take_while(|&&b| is_word(b)).count()),
+        [first, ..] if is_word(first) => (TokenKind::Identifier, name_length(text)),
+        [0x80..=0xff, ..] if text.starts_with(unicode_ident::is_xid_start) => {
+            (TokenKind::Identifier, name_length(text))
+        }
         [b'"', ..] => quoted(TokenKind::String, bytes),
         [b'\'', ..] => quoted(TokenKind::Character, bytes),
         [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] | [b'.', b'.', b'.', ..] => punctuator(3),
         [b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^', b'=', ..] => punctuator(2),
         [first @ (b'<' | b'>' | b'+' | b'-' | b'&' | b'|' | b'#'), second, ..] if first == second => punctuator(2),
-        [b'-', b'>', ..] => punctuator(2),
+        [b'%', b':', b'%', b':', ..] => punctuator(4),
+        [b'-' | b':' | b'%', b'>', ..] | [b'<' | b'%', b':', ..] | [b'<', b'%', ..] => punctuator(2),
         _ => punctuator(text.chars().next()?.len_utf8()),
     })
 }

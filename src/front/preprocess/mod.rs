@@ -2,6 +2,7 @@
 //!
 //! A fault in one directive or macro call is logged, and work goes on. Going past a limit ends the run.
 
+mod capability;
 mod directive;
 mod expand;
 mod include;
@@ -52,6 +53,7 @@ pub fn tokens_and_headers(
         made_bytes: 0,
         tokens: 0,
         nesting: 0,
+        counter: 0,
     };
     let mut tokens = Vec::new();
     if let Err(fatal) = preprocessor.run(files, &mut tokens) {
@@ -75,6 +77,8 @@ struct Preprocessor<'a> {
     made_bytes: usize,
     tokens: usize,
     nesting: usize,
+    /// The next value of `__COUNTER__`.
+    counter: u32,
 }
 
 struct OpenFile {
@@ -93,7 +97,7 @@ struct OpenFile {
 impl Preprocessor<'_> {
     fn run(&mut self, files: &[(&str, &str)], tokens: &mut Vec<Token>) -> Result<()> {
         let mut definitions = format!("#define __OPENCL_C_VERSION__ {}\n", self.options.standard as u32);
-        if self.options.fast_relaxed_math {
+        if self.options.math.is_fast {
             definitions += "#define __FAST_RELAXED_MATH__ 1\n";
         }
         definitions.extend(self.options.defines.iter().map(|(name, value)| format!("#define {name} {value}\n")));

@@ -6,6 +6,9 @@
 #define CL_VERSION_1_2 120
 #define __STDC__ 1
 #define __STDC_VERSION__ 199901L
+// A fixed date keeps a program's binary the same whenever it is built.
+#define __DATE__ "Jan  1 1970"
+#define __TIME__ "00:00:00"
 #define __ENDIAN_LITTLE__ 1
 #define __EMBEDDED_PROFILE__ 1
 #define __IMAGE_SUPPORT__ 1

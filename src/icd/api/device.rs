@@ -132,7 +132,9 @@ pub fn info(_: Device, name: cl::cl_device_info) -> Result<Answer> {
         cl::CL_DEVICE_QUEUE_PROPERTIES => Answer::of(QUEUE_PROPERTIES),
         cl::CL_DEVICE_PROFILING_TIMER_RESOLUTION => Answer::of(1usize),
 
-        cl::CL_DEVICE_SINGLE_FP_CONFIG => Answer::of(rounding(profile.numbers.truncates) | special_values),
+        cl::CL_DEVICE_SINGLE_FP_CONFIG => {
+            Answer::of(rounding(profile.numbers.truncates) | special_values | cl::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+        }
         cl::CL_DEVICE_HALF_FP_CONFIG => Answer::of(rounding(profile.numbers.truncates_halves()) | special_values),
         // The translator packs work-items into vectors itself.
         cl::CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR..=cl::CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT

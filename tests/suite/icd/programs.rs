@@ -66,6 +66,30 @@ fn objects_and_libraries_link_with_their_own_macros() {
 }
 
 #[test]
+fn each_linked_source_has_names_of_its_own() {
+    let host = Host::new();
+    let helper = c"typedef char T; struct s { T a, b; }; enum { STEP = 100 }; struct hidden { int value; };
+        static constant T own[] = {1, 2}; constant int shared[] = {1000, 2000};
+        static int size(void) { return sizeof(struct s) + own[1]; }
+        int peek(const struct hidden *p); int helper(struct hidden *p) { return size() * STEP + p->value; }";
+    let kernel = c"typedef int T; struct s { T a; T b[2]; }; enum { STEP = 1 }; struct hidden;
+        static constant T own[] = {7, 8}; extern constant int shared[]; int helper(struct hidden *);
+        static int size(void) { return sizeof(struct s) + own[1]; }
+        kernel void add(global int *data, int n) { *data = size() * STEP + helper((void *)&n) + shared[*data]; }";
+    let [helper, kernel] = [helper, kernel].map(|source| host.compile(source, c""));
+    for objects in [[helper, kernel], [kernel, helper]] {
+        let linked = host.link(&objects, c"").unwrap();
+        let loaded = host.load(&binary(linked)).unwrap();
+        assert_eq!(build(loaded, c""), cl::CL_SUCCESS);
+        assert_eq!([linked, loaded].map(|program| host.eleven(program)), [[20 + 410 + 2000]; 2]);
+    }
+
+    for rival in [c"float helper(float);", c"constant int shared[] = {1, 2};", c"extern constant char shared[2];"] {
+        assert_eq!(host.link(&[helper, host.compile(rival, c"")], c""), Err(cl::CL_LINK_PROGRAM_FAILURE));
+    }
+}
+
+#[test]
 fn objects_keep_the_headers_that_they_were_compiled_with() {
     let (host, folder) = (Host::new(), tempfile::tempdir().unwrap());
     let options = CString::new(format!("-I {}", folder.path().display())).unwrap();

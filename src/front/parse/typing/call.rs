@@ -1,5 +1,6 @@
 //! Calls, and the choice between overloads of the program's functions or the library's.
 
+use super::is_clang_function;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::front::library::LIBRARY;
 use crate::front::parse::{Mode, Parser, Result};
@@ -38,7 +39,8 @@ impl Parser<'_> {
 
         let call = match self.primitive_call(&name.text, &arguments, span)? {
             Some(call) => call,
-            None if is_builtin() => self.library_call(&name.text, &arguments, span)?,
+            None if !is_builtin() && is_clang_function(&name.text) => self.clang_call(&name.text, &arguments, span)?,
+            None if is_builtin() => self.named_library_call(&name.text, &arguments, span)?,
             None if overloads.is_empty() => return Err(self.unknown(name, "function")),
             None => return Err(self.no_overload(&name.text, &arguments, span)),
         };
@@ -56,6 +58,18 @@ impl Parser<'_> {
         let arguments = arguments.into_iter().zip(parameters).map(|(argument, ty)| self.assigned(argument, ty));
         let arguments = arguments.collect::<Result<_>>()?;
         Ok(self.value(ExprKind::Call(function, arguments), self.result_type(function), span))
+    }
+
+    /// A call that the source spells, which the build options may send to another function.
+    pub(super) fn named_library_call(&mut self, name: &str, arguments: &[ExprId], span: Span) -> Result<ExprId> {
+        let is_rounded_root = name == "sqrt" && matches!(*arguments, [only] if self.rounds_correctly(only));
+        self.library_call(if is_rounded_root { "__rounded_root" } else { name }, arguments, span)
+    }
+
+    /// Whether the quotient or the root of this operand must be correctly rounded.
+    pub(super) fn rounds_correctly(&self, operand: ExprId) -> bool {
+        let is_asked = self.math.rounds_correctly && self.context.mode == Mode::Program;
+        is_asked && self.ty(operand).element() == Some(Scalar::Float)
     }
 
     pub(super) fn library_call(&mut self, name: &str, arguments: &[ExprId], span: Span) -> Result<ExprId> {

@@ -73,7 +73,7 @@ impl Parser<'_> {
     }
 
     /// The same expression, with another span and no longer assignable.
-    pub(super) fn as_value(&mut self, value: ExprId, span: Span) -> ExprId {
+    pub(in crate::front::parse) fn as_value(&mut self, value: ExprId, span: Span) -> ExprId {
         if self.tree[value].place.is_some() {
             return self.value(ExprKind::Convert(value), self.ty(value), span);
         }

@@ -3,11 +3,13 @@
 mod access;
 mod builtin;
 mod call;
+mod clang;
 mod convert;
 mod operator;
 mod transfer;
 
 pub(super) use self::access::swizzle;
+pub(super) use self::clang::is_clang_function;
 use super::Parser;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::front::tree::{Builtin, Expr, ExprId, ExprKind, VariableId};
@@ -47,7 +49,7 @@ impl Parser<'_> {
         Diagnostic::error(self.span(value), format!("expected {expected}, found `{}`", self.type_name(self.ty(value))))
     }
 
-    fn builtin(&mut self, builtin: Builtin, operands: &[ExprId], ty: Type, span: Span) -> ExprId {
+    pub(super) fn builtin(&mut self, builtin: Builtin, operands: &[ExprId], ty: Type, span: Span) -> ExprId {
         self.value(ExprKind::Builtin(builtin, operands.to_vec()), ty, span)
     }
 
@@ -75,6 +77,7 @@ impl Parser<'_> {
             ExprKind::Lifted { ref arguments, .. } => arguments.iter().all(|&(a, out)| out.is_none() && all(&[a])),
             ExprKind::Initialise(_)
             | ExprKind::Comma(..)
+            | ExprKind::Block { .. }
             | ExprKind::Assign(..)
             | ExprKind::Update { .. }
             | ExprKind::Old

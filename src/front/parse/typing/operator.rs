@@ -90,6 +90,9 @@ impl Parser<'_> {
 
         let (left, right, scalar) = self.balance(left, right, span)?;
         let (kind, ty) = (ExprKind::Binary(operator, left, right), self.ty(left));
+        if operator == Operator::Div && self.rounds_correctly(left) {
+            return self.library_call("__rounded_quotient", &[left, right], span);
+        }
         if !operator.is_comparison() {
             return Ok(self.value(kind, ty, span));
         }
