@@ -40,9 +40,9 @@ need_rust_target() {
     [[ -d $(rustc --print target-libdir --target "$1") ]] || rustup target add "$1"
 }
 
-# PoCL is the reference for results, and glslang for GLSL ES 1.00.
+# PoCL is the reference for results, Oclgrind where PoCL miscompiles a barrier, and glslang for GLSL ES 1.00.
 install_references() {
-    install_packages ocl-icd-libopencl1 pocl-opencl-icd glslang-tools
+    install_packages ocl-icd-libopencl1 pocl-opencl-icd oclgrind glslang-tools
 }
 
 # PyOpenCL for the benchmark, and the linters for the script that calls it.

@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::{env, fs};
 
 use opencl3::program::Program;
@@ -14,19 +15,34 @@ use crate::support::pocl::{Mode, Pocl};
 /// The answers for the kernels of one program, which PoCL builds only if one of them is missing.
 pub struct Answers {
     program: Source,
+    mode: Mode,
     built: Option<(Pocl, Program)>,
 }
 
 impl Answers {
     pub fn new(program: Source) -> Answers {
-        Answers { program, built: None }
+        Answers { program, mode: Mode::Reference, built: None }
+    }
+
+    /// Oclgrind's answers, for a case that PoCL may get wrong: it miscompiles about one kernel with barriers in 70.
+    pub fn second_opinion(source: &Source, case: &Case) -> Option<Result<Vec<Vec<u8>>>> {
+        // Oclgrind's contexts cannot be shared between threads.
+        static TURN: Mutex<()> = Mutex::new(());
+        (source.text.contains("barrier(") && !case.states_its_outcome()).then(|| {
+            let _turn = TURN.lock();
+            Answers { mode: Mode::Oclgrind, ..Answers::new(source.clone()) }.of(source, case)
+        })
     }
 
     /// The final contents of each buffer. `source` is the part of the program that the case needs, so that an answer
     /// is found again whichever kernels it was built with.
     pub fn of(&mut self, source: &Source, case: &Case) -> Result<Vec<Vec<u8>>> {
         let Some(folder) = env::var_os("FRAGCL_TEST_ANSWERS") else { return self.compute(case) };
-        let path = path(folder.as_ref(), source, case);
+        let path = path(folder.as_ref(), source, case).with_extension(if self.mode == Mode::Oclgrind {
+            "oclgrind"
+        } else {
+            ""
+        });
         if let Ok(record) = fs::read(&path) {
             return decode(&record, case).ok_or_else(|| format!("{} is damaged", path.display()).into());
         }
@@ -43,7 +59,7 @@ impl Answers {
         let (pocl, program) = match &self.built {
             Some(built) => built,
             None => {
-                let pocl = Pocl::new(Mode::Reference)?;
+                let pocl = Pocl::new(self.mode)?;
                 let program = pocl.build(&self.program)?;
                 &*self.built.insert((pocl, program))
             }

@@ -28,6 +28,26 @@ pub fn check_case<P: Platform>(
         loaded.run(&case.steps)?;
     }
     let answers = if case.states_its_outcome() { Vec::new() } else { answers.of(&file.source, case)? };
+    let outcome = compare_all(&loaded, file, case, &answers)?;
+    if outcome.verdict == Verdict::Wrong
+        && let Some(second) = Answers::second_opinion(&file.source, case)
+    {
+        return match second {
+            Ok(second) if second == answers => Ok(outcome),
+            Ok(second) => {
+                eprintln!("{}: PoCL and Oclgrind disagree, so Oclgrind's answer counts", file.source.name);
+                compare_all(&loaded, file, case, &second)
+            }
+            Err(error) => {
+                Ok(Verdict::Wrong.because(format!("{}\nand Oclgrind has no answer: {error}", outcome.detail)))
+            }
+        };
+    }
+    Ok(outcome)
+}
+
+/// `answers` is empty if the case states its outcome.
+fn compare_all<P: Platform>(loaded: &Loaded<P>, file: &TestFile, case: &Case, answers: &[Vec<u8>]) -> Result<Outcome> {
     // PoCL would write out of bounds in a launch that must be refused.
     let mut envelope = (rounding::truncates() && case.refusal.is_none()).then(|| Envelope::new(&file.source));
     let mut differences = Vec::new();

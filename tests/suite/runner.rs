@@ -76,7 +76,8 @@ pub fn run_files(files: &[TestFile], answers: &mut Answers, targets: &[String]) 
     let mut failures = Vec::new();
     for target in targets {
         let outcome = guarded(|| match target.as_str() {
-            "pocl" => check_on_pocl(files, answers),
+            "pocl" => check_on_pocl(Mode::Default, files, answers),
+            "oclgrind" => check_on_pocl(Mode::Oclgrind, files, answers),
             "oracle" => check_on_oracle(&Device::oracle(Profile::GLES2, "front end")?, files, answers),
             _ if target.starts_with("passes/") => check_each_pass(&target["passes/".len()..], files, answers),
             "answers" => ask_pocl(files, answers),
@@ -194,6 +195,8 @@ fn ask_pocl(files: &[TestFile], answers: &mut Answers) -> Result<Vec<Failure>> {
     each_case(&device::open("interpreter")?, files, |file, _, case| {
         if !case.states_its_outcome() {
             answers.of(&file.source, &case)?;
+            // Few cases need one, and those say so if there is none.
+            drop(Answers::second_opinion(&file.source, &case));
         }
         Ok(Outcome::RIGHT)
     })
@@ -209,8 +212,8 @@ fn save_shaders(profile: &str, files: &[TestFile]) -> Result<Vec<Failure>> {
 }
 
 /// Tests the tests. Launches that must be refused are left out, because PoCL would write out of bounds.
-fn check_on_pocl(files: &[TestFile], answers: &mut Answers) -> Result<Vec<Failure>> {
-    let pocl = Pocl::new(Mode::Default)?;
+fn check_on_pocl(mode: Mode, files: &[TestFile], answers: &mut Answers) -> Result<Vec<Failure>> {
+    let pocl = Pocl::new(mode)?;
     each_case(&pocl, files, |file, program, case| match case.refusal {
         Some(_) => Ok(Outcome::RIGHT),
         None => check_case(&pocl, file, program, &case, answers),

@@ -28,6 +28,8 @@ pub enum Mode {
     Reference,
     /// As a user would run it, for timing.
     Default,
+    /// Like `Reference`, with Oclgrind in PoCL's place. It interprets each work-item, so its barriers can be trusted.
+    Oclgrind,
 }
 
 pub struct Pocl {
@@ -45,9 +47,11 @@ pub enum Memory {
 impl Pocl {
     pub fn new(mode: Mode) -> Result<Pocl> {
         // One context serves the process, so that PoCL starts once and on one thread.
-        static CONTEXT: LazyLock<std::result::Result<(Context, String), String>> =
-            LazyLock::new(|| Pocl::context().map_err(|error| error.to_string()));
-        let (context, version) = CONTEXT.as_ref().map_err(String::as_str)?;
+        type Shared = LazyLock<std::result::Result<(Context, String), String>>;
+        static POCL: Shared = LazyLock::new(|| Pocl::context().map_err(|error| error.to_string()));
+        static OCLGRIND: Shared = LazyLock::new(|| Pocl::oclgrind().map_err(|error| format!("no Oclgrind: {error}")));
+        let shared = if mode == Mode::Oclgrind { &OCLGRIND } else { &POCL };
+        let (context, version) = shared.as_ref().map_err(String::as_str)?;
         Ok(Pocl { version, mode, context, queue: CommandQueue::create_default(context, 0)? })
     }
 
@@ -66,7 +70,27 @@ impl Pocl {
             .iter()
             .find(|platform| platform.name().is_ok_and(|name| name == "Portable Computing Language"))
             .ok_or("PoCL is not installed")?;
-        let device = *platform.get_devices(CL_DEVICE_TYPE_CPU)?.first().ok_or("PoCL has no CPU device")?;
+        Pocl::context_of(platform)
+    }
+
+    /// Debian gives it no vendor file. A loader passes calls on by a handle's own table, so it needs none.
+    fn oclgrind() -> Result<(Context, String)> {
+        type ListPlatforms = unsafe extern "C" fn(u32, *mut *mut c_void, *mut u32) -> i32;
+        let mut platform = ptr::null_mut();
+        // SAFETY: the library is never unloaded, the function has this type, and there is room for one platform.
+        let status = unsafe {
+            let library = ManuallyDrop::new(libloading::Library::new("/usr/lib/oclgrind/liboclgrind-rt-icd.so")?);
+            library.get::<ListPlatforms>(b"clIcdGetPlatformIDsKHR")?(1, &mut platform, ptr::null_mut())
+        };
+        if status == 0 {
+            Pocl::context_of(&opencl3::platform::Platform::new(platform))
+        } else {
+            Err("it has no platform".into())
+        }
+    }
+
+    fn context_of(platform: &opencl3::platform::Platform) -> Result<(Context, String)> {
+        let device = *platform.get_devices(CL_DEVICE_TYPE_CPU)?.first().ok_or("the platform has no CPU device")?;
         Ok((Context::from_device(&Device::new(device))?, platform.version()?))
     }
 
@@ -89,7 +113,7 @@ impl Platform for Pocl {
     type Memory = Memory;
 
     fn build(&self, source: &Source) -> Result<Program> {
-        let pragma = if self.mode == Mode::Reference { "#pragma OPENCL FP_CONTRACT OFF\n#line 1\n" } else { "" };
+        let pragma = if self.mode != Mode::Default { "#pragma OPENCL FP_CONTRACT OFF\n#line 1\n" } else { "" };
         let folder = source.name.rsplit_once('/').map_or(".", |(folder, _)| folder);
         // A device with no doubles reads unsuffixed literals as floats.
         let dialect = "-w -cl-std=CL1.2 -cl-single-precision-constant";
@@ -150,7 +174,7 @@ impl Platform for Pocl {
             unsafe { set_kernel_arg(kernel.get(), index, bytes.len(), value) }
                 .map_err(|code| format!("PoCL refused argument {index} with error {code}"))?;
         }
-        let group = launch.local.or((self.mode == Mode::Reference).then_some([1; 3]));
+        let group = launch.local.or((self.mode != Mode::Default).then_some([1; 3]));
         let local = group.as_ref().map_or(ptr::null(), |group| group.as_ptr());
         let (dimensions, offset, global) = (launch.global.len() as u32, launch.offset.as_ptr(), launch.global.as_ptr());
         // SAFETY: each array has at least `dimensions` entries, and the kernels under test stay inside their buffers.
