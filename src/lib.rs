@@ -34,6 +34,7 @@ mod gl;
 mod icd;
 mod ir;
 mod oracle;
+mod phases;
 mod plan;
 mod profile;
 pub mod stream;

@@ -12,11 +12,11 @@ use super::argument::Bound;
 use super::program::Accepted;
 use super::{Arguments, DeviceOptions, Error, Kernel, Range, Result};
 use crate::exec::{
-    Auditor, Executor, Failure, GlBackend, ProgressMeter, ReferenceBackend, Shader, Statistics, Storage,
+    Action, Auditor, Call, Executor, Failure, GlBackend, Launcher, ProgressMeter, ReferenceBackend, Shader, Statistics,
+    Storage,
 };
 use crate::gl::{self, DeviceInfo};
 use crate::ir::Arithmetic;
-use crate::plan::{self, NdRange};
 use crate::profile::{Profile, Quirk, Quirks};
 use crate::translate::{Planner, Stage, direct_coordinates};
 
@@ -36,7 +36,7 @@ struct Shared {
     /// If the oracle runs its launches, the passes that they go through first.
     oracle: Cell<Option<&'static [&'static str]>>,
     /// The `Weak` keeps a kernel's address from being given to another while it is a key.
-    planners: RefCell<FxHashMap<*const Accepted, (Weak<Accepted>, Planner)>>,
+    launchers: RefCell<FxHashMap<*const Accepted, (Weak<Accepted>, Launcher)>>,
 }
 
 impl Device {
@@ -131,7 +131,7 @@ impl Device {
             context,
             executor: RefCell::new(executor),
             oracle: Cell::new(None),
-            planners: RefCell::default(),
+            launchers: RefCell::default(),
         }))
     }
 
@@ -166,39 +166,31 @@ impl Device {
     /// `arguments` is a tuple such as `(2.0f32, &x, &mut y)`, or a list of [`Argument`](super::Argument)s. If the
     /// launch fails, each buffer is as it was, or else reading it gives [`Error::Lost`].
     pub fn run<'a>(&self, kernel: &Kernel, range: impl Into<Range>, arguments: impl Arguments<'a>) -> Result<()> {
-        self.launch(
-            kernel,
-            range.into(),
-            arguments.into_list().as_ref(),
-            |device, kernel, range, arguments, buffers| {
-                let (mut executor, mut planner) = (device.executor(), device.planner(kernel));
-                match device.0.oracle.get() {
-                    None => executor.launch(&mut planner, range, arguments, buffers),
-                    Some(passes) => executor.launch_on_oracle(&mut planner, passes, range, arguments, buffers),
-                }
-            },
-        )
+        let action = &mut self.0.oracle.get().map_or(Action::Draw, Action::Oracle);
+        self.launch(kernel, range.into(), arguments.into_list().as_ref(), action)
     }
 
-    /// The shaders that [`Device::run`] would use for this launch, in order. Nothing is compiled or drawn.
+    /// The shaders that [`Device::run`] would use for this launch, in order, or if it is so small that the host runs it,
+    /// those that the GPU would need. Nothing is compiled or drawn.
     pub fn translate<'a>(
         &self,
         kernel: &Kernel,
         range: impl Into<Range>,
         arguments: impl Arguments<'a>,
     ) -> Result<Vec<Shader>> {
-        self.launch(
-            kernel,
-            range.into(),
-            arguments.into_list().as_ref(),
-            |device, kernel, range, arguments, buffers| {
-                let plan = device.executor().plan(&mut device.planner(kernel), range, arguments, buffers)?;
-                Ok(plan.draws().into_iter().map(|(pass, draws)| Shader::new(pass, draws)).collect())
-            },
-        )
+        let mut shaders = vec![];
+        let mut look = |executor: &mut Executor, planner: &mut Planner, call: &Call, is_repeated: bool| {
+            let plan = executor.plan(planner, call.range, call.arguments, call.buffers)?;
+            shaders.extend(
+                plan.draws().into_iter().map(|(pass, draws)| Shader::new(pass, draws.filter(|_| !is_repeated))),
+            );
+            Ok(())
+        };
+        self.launch(kernel, range.into(), arguments.into_list().as_ref(), &mut Action::Look(&mut look, false))?;
+        Ok(shaders)
     }
 
-    /// What each of the translator's passes makes of this launch, in order. If the launch would be refused, the list
+    /// What each of the translator's passes makes of this launch, in order and for each phase. If the launch would be refused, the list
     /// ends there. Nothing is compiled or drawn.
     pub fn stages<'a>(
         &self,
@@ -206,15 +198,17 @@ impl Device {
         range: impl Into<Range>,
         arguments: impl Arguments<'a>,
     ) -> Result<Vec<Stage>> {
-        self.launch(
-            kernel,
-            range.into(),
-            arguments.into_list().as_ref(),
-            |device, kernel, range, arguments, buffers| {
-                let mut planner = device.planner(kernel);
-                device.executor().peeking(range, arguments, buffers, |launch, peek| planner.stages(launch, peek))
-            },
-        )
+        let (mut stages, mut is_refused) = (vec![], false);
+        let mut look = |executor: &mut Executor, planner: &mut Planner, call: &Call, _| {
+            let Call { range, arguments, ref buffers } = *call;
+            stages.extend(executor.peeking(range, arguments, buffers, |launch, peek| planner.stages(launch, peek))?);
+            let plan = executor.plan(planner, range, arguments, buffers);
+            is_refused = matches!(plan, Err(Failure::Refused(_)));
+            plan.map(drop)
+        };
+        let looked =
+            self.launch(kernel, range.into(), arguments.into_list().as_ref(), &mut Action::Look(&mut look, false));
+        if is_refused { Ok(stages) } else { looked.map(|()| stages) }
     }
 
     /// Waits until every launch so far is done. It fails if the GPU has [lost a job](crate::Fault::JobLost) since the
@@ -224,32 +218,36 @@ impl Device {
     }
 
     /// Checks a launch, and hands it to `action` unless its range is empty.
-    fn launch<T: Default>(
+    fn launch(
         &self,
         kernel: &Kernel,
         range: Range,
         arguments: &[super::Argument<'_>],
-        action: Action<T>,
-    ) -> Result<T> {
+        action: &mut Action,
+    ) -> Result<()> {
         let range = range.check(kernel.required_local_size())?;
         let kernel = kernel.for_range(&range)?;
         let bound = Bound::new(self, kernel, arguments)?;
         if range.size.contains(&0) {
-            return Ok(T::default());
+            return Ok(());
         }
         let mut storages: Vec<RefMut<'_, Storage>> = bound.buffers.iter().map(|buffer| buffer.storage()).collect();
         let mut storages: Vec<&mut Storage> = storages.iter_mut().map(|storage| &mut **storage).collect();
-        action(self, kernel, range, &bound.arguments, &mut storages)
-            .map_err(|failure| Error::from_failure(failure, &kernel.0.sources))
+        let call = &mut Call { range, arguments: &bound.arguments, buffers: &mut storages };
+        let outcome = self.executor().launch_any(&mut self.launcher(kernel), call, action);
+        outcome.map_err(|failure| Error::from_failure(failure, &kernel.0.sources))
     }
 
-    fn planner(&self, Kernel(kernel): &Kernel) -> RefMut<'_, Planner> {
-        RefMut::map(self.0.planners.borrow_mut(), |planners| {
-            if !planners.contains_key(&Arc::as_ptr(kernel)) {
-                planners.retain(|_, (kernel, _)| kernel.strong_count() > 0);
+    fn launcher(&self, Kernel(kernel): &Kernel) -> RefMut<'_, Launcher> {
+        RefMut::map(self.0.launchers.borrow_mut(), |launchers| {
+            if !launchers.contains_key(&Arc::as_ptr(kernel)) {
+                launchers.retain(|_, (kernel, _)| kernel.strong_count() > 0);
             }
-            let new = || (Arc::downgrade(kernel), Planner::new(Arc::clone(&kernel.checked), self.profile().clone()));
-            &mut planners.entry(Arc::as_ptr(kernel)).or_insert_with(new).1
+            let planner = || Planner::new(Arc::clone(&kernel.checked), self.profile().clone());
+            &mut launchers
+                .entry(Arc::as_ptr(kernel))
+                .or_insert_with(|| (Arc::downgrade(kernel), Launcher::new(planner())))
+                .1
         })
     }
 
@@ -281,9 +279,6 @@ impl DerefMut for Visiting<'_> {
         &mut self.executor
     }
 }
-
-type Action<T> =
-    fn(&Device, &Kernel, NdRange, &[plan::Argument<'_>], &mut [&mut Storage]) -> std::result::Result<T, Failure>;
 
 /// Two handles are equal if one is a clone of the other.
 impl PartialEq for Device {

@@ -177,7 +177,13 @@ impl Kernel {
 
     /// Its parameters, in order.
     pub fn parameters(&self) -> &[Param] {
-        &self.0.checked.kernel.params
+        let kernel = &self.0.checked.kernel;
+        &kernel.params[..kernel.declared]
+    }
+
+    /// The bytes of the `local` variables that it uses, for each work-group. Its `local` arguments come on top.
+    pub fn local_bytes(&self) -> usize {
+        self.0.checked.kernel.local_variables().map(|bytes| bytes as usize).sum()
     }
 
     /// Whether it may store to the buffer or image at this position among its parameters.

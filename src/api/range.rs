@@ -38,7 +38,7 @@ impl Range {
         Range { offset: padded(&offset.size[..offset.dimensions.min(self.dimensions)], 0), ..self }
     }
 
-    /// Sets the work-group size, which must divide the range. It has no effect on speed.
+    /// Sets the work-group size, which must divide the range. It matters only to kernels that use their groups.
     pub fn with_local(self, local: impl Into<Range>) -> Range {
         Range { local: Some(local.into().size), ..self }
     }

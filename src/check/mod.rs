@@ -9,7 +9,6 @@ mod ownership;
 mod polynomial;
 mod quotient;
 mod refusal;
-mod scatter;
 mod separate;
 mod shape;
 
@@ -19,6 +18,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, reporting_bugs};
 use crate::ir::{Input, Kernel, Op, ParamId, Value};
 use clean_up::clean_up;
+pub use refusal::out_of_bounds;
 pub use shape::Shape;
 
 /// The most buffers that a kernel of the strict level may write.
@@ -30,7 +30,7 @@ pub enum Level {
     /// The strict level: a stream kernel in Brook's sense, whose every store goes to the work-item's own element.
     #[default]
     Stream,
-    /// Every written byte has one owner that can be computed from its address.
+    /// Every kernel that has no race: also those with `local` memory, barriers, atomics and scatter.
     Extended,
 }
 
@@ -98,15 +98,19 @@ pub fn check(source: &Arc<Kernel>, level: Level) -> Result<Checked, Vec<Diagnost
 
 fn apply_rules(source: &Arc<Kernel>, level: Level) -> Result<Checked, Vec<Diagnostic>> {
     // A kernel that is written for work-groups is refused for that, not for each index that follows from it.
-    let refusals = refusal::hazards(source, level);
-    if !refusals.is_empty() {
-        return Err(refusals);
+    let is_strict = level == Level::Stream;
+    if is_strict && !source.hazards.is_empty() {
+        return Err(refusal::hazards(source));
     }
-    let mut kernel = Kernel::clone(source);
+    let (mut kernel, source) = (Kernel::clone(source), Arc::clone(source));
+    if kernel.cooperates() {
+        // It is cut into phases at each launch, and those are checked.
+        let (dimensions, elements, shape) = (dimensions(&kernel), Elements::default(), Shape::none(&kernel));
+        return Ok(Checked { kernel, dimensions, elements, is_strict, is_aliased: false, shape, source });
+    }
     separate::separate_memories(&mut kernel);
     clean_up(&mut kernel);
 
-    let is_strict = level == Level::Stream;
     if is_strict && kernel.outputs.len() > MAX_OUTPUTS {
         return Err(vec![refusal::too_many_outputs(&kernel, MAX_OUTPUTS)]);
     }
@@ -114,13 +118,10 @@ fn apply_rules(source: &Arc<Kernel>, level: Level) -> Result<Checked, Vec<Diagno
     let elements = match ownership::prove(&mut kernel) {
         Ok(elements) => elements,
         Err(faults) if is_strict => return Err(refusal::accesses(&kernel, faults)),
-        Err(_) => {
-            scatter::refuse_scatter(&mut kernel)?;
-            Elements::default()
-        }
+        Err(_) => Elements::default(),
     };
     let shape = Shape::of(&mut kernel, &elements);
-    Ok(Checked { kernel, dimensions, elements, is_strict, is_aliased: false, shape, source: Arc::clone(source) })
+    Ok(Checked { kernel, dimensions, elements, is_strict, is_aliased: false, shape, source })
 }
 
 fn dimensions(kernel: &Kernel) -> u32 {

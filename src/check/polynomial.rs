@@ -120,10 +120,6 @@ impl<'a> Expander<'a> {
         self.uniformity.is_uniform(self.graph, value)
     }
 
-    pub fn differs(&self, value: Value) -> bool {
-        self.uniformity.differs(self.graph, value)
-    }
-
     /// A value, as it is where `guard` holds.
     pub fn affine(&mut self, value: Value, guard: Value, divisions: Divisions) -> Affine {
         if (guard, divisions) != (self.guard, self.divisions) || divisions == Divisions::MergeQuotients {

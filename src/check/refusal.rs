@@ -1,7 +1,6 @@
 //! The words of each refusal: the rule that the kernel breaks, and a way to rewrite it.
 
-use super::Level;
-use crate::diagnostic::{Diagnostic, ReportKind};
+use crate::diagnostic::{Diagnostic, ReportKind, Span};
 use crate::ir::{Hazard, Kernel, Op, ParamId, ParamKind, Value};
 
 /// Why an index is not the work-item's own element.
@@ -81,7 +80,7 @@ fn foreign_store(kernel: &Kernel, access: Value, param: ParamId, fault: Fault) -
         .help(help)
 }
 
-pub fn hazards(kernel: &Kernel, level: Level) -> Vec<Diagnostic> {
+pub fn hazards(kernel: &Kernel) -> Vec<Diagnostic> {
     let mut spans = rustc_hash::FxHashSet::default();
     let refuse = |&(hazard, span): &(Hazard, _)| {
         let (what, help) = match hazard {
@@ -96,10 +95,7 @@ pub fn hazards(kernel: &Kernel, level: Level) -> Vec<Diagnostic> {
             .label("rule 4: work-items cannot know their work-group, nor each other")
             .help(help)
     };
-    let matters = |&&(hazard, span): &&(Hazard, _)| {
-        (hazard, level) != (Hazard::GroupQuery, Level::Extended) && spans.insert(span)
-    };
-    kernel.hazards.iter().filter(matters).map(refuse).collect()
+    kernel.hazards.iter().filter(|&&(_, span)| spans.insert(span)).map(refuse).collect()
 }
 
 pub fn too_many_outputs(kernel: &Kernel, limit: usize) -> Diagnostic {
@@ -108,4 +104,13 @@ pub fn too_many_outputs(kernel: &Kernel, limit: usize) -> Diagnostic {
     Diagnostic::new(ReportKind::Subset, kernel.graph.span(memory), format!("`{}` writes {count} buffers", kernel.name))
         .label(format!("rule 5: at most eight output buffers, and `{name}` is the ninth"))
         .help("split the kernel in two, or join outputs into a vector or struct type")
+}
+
+/// A store reaches `byte` of `len`, in elements of `size`. Only a launch can show that.
+pub fn out_of_bounds(span: Span, name: &str, byte: i128, len: u32, size: u32) -> Diagnostic {
+    let place = if byte < 0 { "before the start" } else { "past the end" };
+    let (index, count) = (byte.div_euclid(size.into()), len / size);
+    Diagnostic::new(ReportKind::Launch, span, format!("this launch writes {place} of `{name}`"))
+        .label(format!("the index reaches {index}, and `{name}` has {count} elements"))
+        .help("use a larger buffer or a smaller range, or guard the store with `if (i < n)`")
 }

@@ -14,11 +14,16 @@ pub struct Shape {
 }
 
 impl Shape {
+    pub fn none(kernel: &Kernel) -> Shape {
+        Shape { values: vec![], schedule: Schedule::new(&kernel.graph, []) }
+    }
+
     pub fn of(kernel: &mut Kernel, elements: &Elements) -> Shape {
         let schedule = kernel.schedule();
         let accesses: Vec<Value> = schedule.values(&kernel.graph).collect();
         let written: Vec<Storage> = kernel.outputs.iter().map(|&(param, _)| Storage::Param(param)).collect();
         let from_loops = schedule.dependents(&kernel.graph, |value| matches!(kernel.graph[value].op, Op::Result(..)));
+        let from_counters = schedule.dependents(&kernel.graph, |value| kernel.is_counter(value));
         let mut finder = Finder {
             expander: Expander::new(&mut kernel.graph, &schedule),
             stores_move: elements.is_empty(),
@@ -48,6 +53,7 @@ impl Shape {
         values.retain(|value| from_loops.get(value.index()) != Some(&true));
         values.extend(finder.uniform_parts(&addresses));
         values.extend(finder.strides);
+        values.retain(|value| from_counters.get(value.index()) != Some(&true));
         values.extend(elements.values().flat_map(|element| element.strides.into_iter().chain([element.premise])));
         values.sort_unstable();
         values.dedup();

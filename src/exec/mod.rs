@@ -6,6 +6,7 @@ mod jobs;
 mod launch;
 mod on_oracle;
 mod pace;
+mod phases;
 mod pixels;
 mod pool;
 mod programs;
@@ -19,6 +20,7 @@ mod watch;
 
 pub use audit::Auditor;
 pub use backend::{Backend, GlBackend};
+pub use phases::{Action, Call, Launcher};
 pub use programs::Shader;
 pub use progress::{Progress, ProgressMeter};
 pub use reference::ReferenceBackend;
@@ -56,6 +58,8 @@ pub struct Statistics {
     pub shader_compiles: usize,
     /// Passes drawn, each repeat counted.
     pub draws: usize,
+    /// Work-items that the host has gone through: to make their scattered stores and atomics, or to run a tiny launch.
+    pub host_work_items: usize,
     /// Textures made.
     pub texture_allocations: usize,
     /// The bytes of all textures, those in the pool included.
@@ -82,6 +86,7 @@ pub struct Executor {
     /// `None` if new programs are not audited.
     auditor: Option<Auditor>,
     draws: usize,
+    host_work_items: usize,
     meter: Option<ProgressMeter>,
 }
 
@@ -93,6 +98,7 @@ impl Executor {
             plans: PreparedPlans::default(),
             relayouts: Relayouts::default(),
             draws: 0,
+            host_work_items: 0,
             meter: None,
             auditor: None,
             profile,
@@ -121,6 +127,7 @@ impl Executor {
             failed_audits,
             shader_compiles: self.programs.compiles(),
             draws: self.draws,
+            host_work_items: self.host_work_items,
             ..self.pool.statistics()
         }
     }

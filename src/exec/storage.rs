@@ -72,7 +72,7 @@ impl Storage {
     }
 }
 
-fn zeroed(len: usize) -> Result<Vec<u8>, Failure> {
+pub(super) fn zeroed(len: usize) -> Result<Vec<u8>, Failure> {
     bytemuck::try_zeroed_vec(len).map_err(|()| Failure::OutOfHostMemory)
 }
 

@@ -20,6 +20,7 @@ mod types;
 
 use self::binary::Preprocessed;
 pub use self::file::read_file;
+pub use self::limits::with_stack;
 use self::log::Log;
 use self::options::Math;
 #[cfg(feature = "icd")]

@@ -274,6 +274,14 @@ pub enum Builtin {
     /// Whether the operand has folded to a constant.
     IsConstant,
     ImageField(ir::ImageField),
-    /// Evaluates the operands and gives zeros, after recording the hazard if there is one.
-    Nothing(Option<ir::Hazard>),
+    /// Operand: the fences.
+    Barrier,
+    /// Operands: a pointer to a word, and one or two values of its type.
+    Atomic(ir::Change),
+    /// `async_work_group_copy`. Operands: the target, the source, a count, the stride in `global` memory, an event.
+    GroupCopy,
+    /// `wait_group_events`.
+    GroupWait,
+    /// Evaluates the operands, and does nothing.
+    Nothing,
 }

@@ -101,6 +101,7 @@ impl Arithmetic {
     }
 
     /// `ty` is the type of the operands.
+    #[inline(always)]
     pub(crate) fn binary(self, op: Binary, ty: Type, a: u64, b: u64) -> u64 {
         let (x, y) = if op.is_float() { (self.operand(a), self.operand(b)) } else { (0.0, 0.0) };
         let (signed_a, signed_b) = (ty.sign_extend(a), ty.sign_extend(b));

@@ -30,6 +30,7 @@ impl Form {
         match op {
             Op::Input(input) => self.allows_input(input),
             Op::Store { storage, .. } => matches!(self, Source | Specialised) && self.allows_storage(storage),
+            Op::Atomic { .. } | Op::Previous | Op::Pair | Op::Barrier { .. } => self == Source,
             Op::Load { storage, .. } => self.allows_storage(storage),
             Op::Read { storage, .. } => self == Placed && self.allows_storage(storage),
             Op::Fetch { .. } | Op::Channel { .. } => matches!(self, Fragment | Sampling | Shader),

@@ -111,6 +111,9 @@ impl<'a> Interpreter<'a> {
             Op::Read { storage, width, .. } => environment.read(storage, [a as u32, b as u32], width).into(),
             // Where its guard is false, a load may give anything.
             Op::Load { .. } => 0,
+            Op::Atomic { .. } | Op::Previous | Op::Pair | Op::Barrier { .. } => {
+                unreachable!("work-items that know of each other are not run one at a time")
+            }
             Op::Carried(..) | Op::Result(..) => unreachable!("a loop defines its own variables"),
         }
     }

@@ -1,15 +1,20 @@
 //! A kernel as the front end hands it over: its signature, and its buffers' final contents as values of a graph.
 
-use super::{Graph, Input, ParamId, Schedule, Value, Width};
+use super::{Graph, Input, Op, ParamId, Schedule, Value, Width};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
 pub struct Kernel {
     pub name: String,
     pub span: Span,
+    /// Those of the source, and then a `local` pointer for each `local` variable, which is its one element.
     pub params: Vec<Param>,
     /// The type of each parameter that is an image.
     pub images: Vec<(ParamId, ImageType)>,
+    /// How many of `params` the source has.
+    pub declared: usize,
+    /// The arguments that the host changes in each round of a loop. No plan takes their values for granted.
+    pub counters: Vec<ParamId>,
     pub tables: Vec<Table>,
     pub graph: Graph,
     /// Each buffer or image that the kernel stores to, in order, with its final memory. The front end threads one
@@ -35,6 +40,43 @@ impl Kernel {
 
     pub fn set_memories(&mut self, memories: &[Value]) {
         self.outputs.iter_mut().zip(memories).for_each(|(output, &memory)| output.1 = memory);
+    }
+
+    /// A kernel with the same parameters, in which `memory` ends a chain that has no barrier.
+    pub fn with_body(&self, graph: Graph, memory: Value) -> Kernel {
+        let is_atomic = |&value: &Value| matches!(graph[value].op, Op::Atomic { .. });
+        let atomic = Schedule::new(&graph, [memory]).values(&graph).find(is_atomic);
+        Kernel {
+            name: self.name.clone(),
+            params: self.params.clone(),
+            counters: self.counters.clone(),
+            images: self.images.clone(),
+            vector_hint: None,
+            tables: self.tables.clone(),
+            outputs: graph.outputs(memory),
+            hazards: atomic.map(|atomic| (Hazard::Atomic, graph.span(atomic))).into_iter().collect(),
+            graph,
+            ..*self
+        }
+    }
+
+    /// Whether it has `local` memory or barriers.
+    pub fn has_work_groups(&self) -> bool {
+        self.hazards.iter().any(|&(hazard, _)| matches!(hazard, Hazard::LocalMemory | Hazard::Barrier))
+    }
+
+    /// Whether its work-items share `local` memory, or have barriers or atomics.
+    pub fn cooperates(&self) -> bool {
+        self.hazards.iter().any(|&(hazard, _)| hazard != Hazard::GroupQuery)
+    }
+
+    /// The size of each `local` variable.
+    pub fn local_variables(&self) -> impl Iterator<Item = u32> {
+        self.params[self.declared..].iter().filter_map(|param| param.kind.local_element()).map(|element| element.size)
+    }
+
+    pub fn is_counter(&self, value: Value) -> bool {
+        matches!(self.graph[value].op, Op::Input(Input::Argument { param, .. }) if self.counters.contains(&param))
     }
 
     pub fn schedule(&self) -> Schedule {
@@ -89,6 +131,16 @@ pub enum ParamKind {
     },
     /// A `sampler_t`.
     Sampler,
+}
+
+impl ParamKind {
+    /// What it points to, if it is a `local` pointer.
+    pub(crate) fn local_element(&self) -> Option<&DataType> {
+        match self {
+            ParamKind::Buffer { element, space: AddressSpace::Local, .. } => Some(element),
+            _ => None,
+        }
+    }
 }
 
 /// Where a pointer parameter points.

@@ -12,6 +12,7 @@
 //!   computed speculatively, because it might not end.
 //! - **Memory is a value.** Each buffer's contents are threaded through its stores, and carried by loops that store to
 //!   it. A load or store has a guard: the whole condition under which the source reaches it. Memory is never selected.
+//!   Barriers and atomics are links of the same chain.
 //! - **Operands come before their users** in the arena, so no walk needs recursion. The back edge of a loop is in
 //!   its `Loop`, not in a node.
 //! - **Nodes are simplified and shared as they are built**, and each has a [`Range`] that holds whenever it is
@@ -49,12 +50,12 @@ mod verify;
 pub use analysis::{Distance, Induction, Linear, Uniformity, bound_loops, gcd};
 pub use eval::Arithmetic;
 pub use form::Form;
-pub use graph::{Graph, Load, LoopId, MAX_LOOP_DEPTH, Store, Trips, Value, Variability, Variable};
+pub use graph::{Access, Graph, Load, LoopId, MAX_LOOP_DEPTH, Store, Trips, Value, Variability, Variable};
 pub use interpret::{Environment, Interpreter};
 pub use kernel::{AddressSpace, DataType, Hazard, ImageField, ImageType, Kernel, Param, ParamKind, Scalar, Table};
 pub use op::{
-    Binary, BufferId, ChannelKind, FIRST_BUFFER_ADDRESS, Input, Node, Op, ParamId, Query, Storage, TableId, Type,
-    Unary, Width,
+    Binary, BufferId, Change, ChannelKind, FIRST_BUFFER_ADDRESS, Input, Node, Op, ParamId, Query, Storage, TableId,
+    Type, Unary, Width,
 };
 pub use range::{FloatRange, Interval, Range};
 pub use rewrite::{Iteration, Rewriter, Rule};

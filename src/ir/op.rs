@@ -318,6 +318,21 @@ pub enum Op {
         /// The size of all that the source's assignment or `vstore` writes, of which this is a part.
         object: u32,
     },
+    /// Operands: memory, byte offset, an `I32`, guard. The memory after a word is changed in one step. The operand of a
+    /// [`Change::CompareExchange`] is a `Pair`.
+    Atomic {
+        param: ParamId,
+        change: Change,
+    },
+    /// Operands: an `Atomic`, its guard. The word as it was before.
+    Previous,
+    /// Operands: the word that is expected, the word that replaces it. A node has no room for a fifth operand.
+    Pair,
+    /// Operands: memory, guard. The memory once the whole work-group has got here.
+    Barrier {
+        /// Whether it has `CLK_GLOBAL_MEM_FENCE`.
+        is_global: bool,
+    },
     /// Operands: row, byte in the row. A load, once the buffer has a layout. If `wraps`, the byte may lie outside the
     /// row and counts on into other rows.
     Read {
@@ -340,6 +355,15 @@ pub enum Op {
     },
 }
 
+/// What an atomic does to a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Change {
+    /// `word = word op operand`.
+    Combine(Binary),
+    Exchange,
+    CompareExchange,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ChannelKind {
     /// Of RGBA8, as an `I32`.
@@ -358,8 +382,9 @@ impl Op {
             Op::Const(..) | Op::Input(_) | Op::Carried(..) | Op::Result(..) => 0,
             Op::Unary(_) | Op::Within { .. } | Op::Channel { .. } => 1,
             Op::Binary(_) | Op::Read { .. } | Op::Fetch { .. } => 2,
+            Op::Previous | Op::Pair | Op::Barrier { .. } => 2,
             Op::Select | Op::Load { .. } => 3,
-            Op::Store { .. } => 4,
+            Op::Store { .. } | Op::Atomic { .. } => 4,
         }
     }
 }

@@ -90,6 +90,14 @@ impl Listing<'_> {
             Op::Store { storage, width, .. } => {
                 format!("store{} {}[{b}] = {c} in {a}{}", 8 * width.bytes(), (self.names)(storage), guard(node.args[3]))
             }
+            Op::Atomic { param, change } => {
+                format!(
+                    "atomic {change:?} {}[{b}], {c} in {a}{}",
+                    (self.names)(Storage::Param(param)),
+                    guard(node.args[3])
+                )
+            }
+            Op::Barrier { .. } => format!("barrier in {a}{}", guard(node.args[1])),
             Op::Read { storage, width, wraps } => {
                 let wraps = if wraps { " wrapping" } else { "" };
                 format!("read{} {}[row {a}, byte {b}]{wraps}", 8 * width.bytes(), (self.names)(storage))

@@ -1,6 +1,6 @@
 //! Finds the nodes that some roots need, and puts each in its loop, in an order in which it can be computed.
 
-use super::{Graph, LoopId, Op, Value, Variable};
+use super::{Graph, LoopId, Op, Type, Value, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
@@ -107,17 +107,43 @@ impl Schedule {
 
     /// Everything in a loop's body, and in the bodies of the loops within it.
     pub fn nested_values(&self, id: LoopId) -> Vec<Value> {
-        let expand = |&item| match item {
+        self.items(Some(id)).iter().flat_map(|&item| self.values_of(item)).collect()
+    }
+
+    /// A value itself, or all that is nested in a loop.
+    pub fn values_of(&self, item: Item) -> Vec<Value> {
+        match item {
             Item::Value(value) => vec![value],
-            Item::Loop(inner) => self.nested_values(inner),
-        };
-        self.items(Some(id)).iter().flat_map(expand).collect()
+            Item::Loop(id) => self.nested_values(id),
+        }
+    }
+
+    /// The values from outside a loop that it uses.
+    pub fn inputs_of(&self, graph: &Graph, id: LoopId) -> Vec<Value> {
+        let variables = self.variables(graph, id).into_iter().flat_map(|variable| [variable.init, variable.next]);
+        let mut used: Vec<Value> = variables.chain([graph[id].enter, graph[id].again]).collect();
+        for &item in self.items(Some(id)) {
+            match item {
+                Item::Value(value) => used.extend(graph[value].operands()),
+                Item::Loop(inner) => used.extend(self.inputs_of(graph, inner)),
+            }
+        }
+        used.retain(|&value| graph.is_invariant(value, id));
+        used
     }
 
     /// For each value, whether it is a `source` or is computed from one. A loop's variable does not depend on the
     /// loop's conditions, but its final value does.
     pub fn dependents(&self, graph: &Graph, source: impl Fn(Value) -> bool) -> Vec<bool> {
         self.dependents_through(graph, source, |value| graph[value].operands())
+    }
+
+    /// Like [`dependents`](Self::dependents), but not by way of memory.
+    pub fn data_dependents(&self, graph: &Graph, source: impl Fn(Value) -> bool) -> Vec<bool> {
+        self.dependents_through(graph, source, |value| match graph[value].operands() {
+            [memory, rest @ ..] if graph.ty(*memory) == Type::Memory => rest,
+            operands => operands,
+        })
     }
 
     /// Like [`dependents`](Self::dependents), following only some of each node's operands.

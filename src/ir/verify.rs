@@ -1,6 +1,6 @@
 //! Checks a graph's invariants. Debug builds do so after every pass.
 
-use super::{Binary, Graph, Item, LoopId, Op, Schedule, Type, Value};
+use super::{Binary, Change, Graph, Item, LoopId, Op, Schedule, Type, Value};
 
 impl Graph {
     /// The graph itself. A debug build first checks it, and stops at a broken invariant, which is a bug in fragcl.
@@ -68,6 +68,10 @@ impl Verifier<'_> {
             Op::Select => &[Bool, last, last],
             Op::Load { .. } => &[Memory, I32, Bool],
             Op::Store { .. } => &[Memory, I32, I32, Bool],
+            Op::Atomic { change: Change::CompareExchange, .. } => &[Memory, I32, I64, Bool],
+            Op::Atomic { .. } => &[Memory, I32, I32, Bool],
+            Op::Previous | Op::Barrier { .. } => &[Memory, Bool],
+            Op::Pair => &[I32, I32],
             Op::Within { .. } => &[I32],
             Op::Channel { .. } => &[Texel],
         };

@@ -2,7 +2,7 @@
 
 use super::memory::{Address, Version, Versions};
 use crate::ir::{Arithmetic, Environment, Graph, Input, Interpreter, Query, Schedule, Storage, Table, Value, Width};
-use crate::plan::{Launch, View};
+use crate::plan::{Launch, NdRange, View};
 
 /// `roots` are the kernel's final memories: one for all its buffers, or one for each.
 pub fn run(graph: &Graph, roots: &[Value], launch: &Launch, tables: &[Table], before: &[Vec<u8>]) -> Vec<Vec<u8>> {
@@ -11,7 +11,7 @@ pub fn run(graph: &Graph, roots: &[Value], launch: &Launch, tables: &[Table], be
     let schedule = Schedule::new(graph, roots.iter().copied());
     let mut interpreter = Interpreter::new(graph, &schedule, Arithmetic::IEEE);
     let mut after = before.to_vec();
-    for position in positions(launch.range.size) {
+    for position in NdRange::places(launch.range.size) {
         let mut work_item = WorkItem { launch, tables, before, position, memory: Versions::new(before) };
         interpreter.run(&mut work_item);
         for &root in &roots {
@@ -19,11 +19,6 @@ pub fn run(graph: &Graph, roots: &[Value], launch: &Launch, tables: &[Table], be
         }
     }
     after
-}
-
-/// Every place in a range, with the first dimension changing fastest.
-fn positions([width, height, depth]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
-    (0..depth).flat_map(move |z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])))
 }
 
 /// The world as one work-item sees it: its ids, the launch's arguments, and memory through their views.

@@ -6,6 +6,9 @@ use crate::ir::{FIRST_BUFFER_ADDRESS, Input, Interval, ParamId, Query};
 /// The most `local` memory that a work-group can have: 32 KiB.
 pub const MAX_LOCAL_BYTES: usize = 32 << 10;
 
+/// The most work-items in a group whose size fragcl chooses.
+const USUAL_GROUP: u32 = 64;
+
 /// The work-items of a launch. Unused dimensions have size 1 and offset 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NdRange {
@@ -20,6 +23,39 @@ impl NdRange {
     /// One more than the largest global id of any dimension.
     pub(crate) fn end(&self) -> u32 {
         (0..3).map(|axis| self.offset[axis].saturating_add(self.size[axis])).fold(0, u32::max)
+    }
+
+    pub(crate) fn work_items(&self) -> u64 {
+        self.size.iter().fold(1, |count, &size| count.saturating_mul(size.into()))
+    }
+
+    pub(crate) fn group_size(&self) -> [u32; 3] {
+        self.local.unwrap_or([1; 3])
+    }
+
+    pub(crate) fn group_counts(&self) -> [u32; 3] {
+        [0, 1, 2].map(|axis| self.size[axis] / self.group_size()[axis].max(1))
+    }
+
+    pub(crate) fn groups(&self) -> u64 {
+        NdRange { size: self.group_counts(), ..*self }.work_items()
+    }
+
+    /// For a kernel that uses its groups, if the caller has left their size open. Such kernels are mostly written for
+    /// powers of two, and small groups would each need `local` memory of their own.
+    pub(crate) fn with_large_groups(self) -> NdRange {
+        let mut room = USUAL_GROUP;
+        let side = |size: u32| {
+            let side = (1 << size.trailing_zeros().min(31)).min(room);
+            room /= side;
+            side
+        };
+        NdRange { local: self.local.or(Some(self.size.map(side))), ..self }
+    }
+
+    /// Every place in a box of this size, with the first dimension changing fastest.
+    pub(crate) fn places([width, height, depth]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
+        (0..depth).flat_map(move |z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])))
     }
 
     /// The global ids of one dimension, as a graph has their range: a first id from 2^31 on is negative.
@@ -84,8 +120,7 @@ impl Launch<'_> {
 
     /// The value of an input that is the same for all work-items.
     pub fn uniform(&self, input: Input) -> Option<u32> {
-        let NdRange { dimensions, size, offset, local } = self.range;
-        let local = local.unwrap_or([1; 3]);
+        let NdRange { dimensions, size, offset, .. } = self.range;
         Some(match input {
             Input::Argument { param, offset, width } => match self.arguments.get(param.index())? {
                 Argument { bytes: [], view: Some(view) } if input == Input::address(param) => self.address(view),
@@ -96,8 +131,8 @@ impl Launch<'_> {
             Input::WorkDim => dimensions,
             Input::WorkItem(Query::GlobalSize, axis) => size[usize::from(axis)],
             Input::WorkItem(Query::GlobalOffset, axis) => offset[usize::from(axis)],
-            Input::WorkItem(Query::LocalSize, axis) => local[usize::from(axis)],
-            Input::WorkItem(Query::GroupCount, axis) => size[usize::from(axis)] / local[usize::from(axis)].max(1),
+            Input::WorkItem(Query::LocalSize, axis) => self.range.group_size()[usize::from(axis)],
+            Input::WorkItem(Query::GroupCount, axis) => self.range.group_counts()[usize::from(axis)],
             _ => return None,
         })
     }

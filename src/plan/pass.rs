@@ -76,15 +76,20 @@ impl Computation {
     pub fn new(graph: Graph, roots: Vec<Value>) -> Computation {
         Computation { schedule: Schedule::new(&graph, roots.iter().copied()), graph, roots }
     }
+
+    /// The bits of each root, if they are the same for all work-items. `contents` reads a buffer that has no textures.
+    pub fn on_host(&self, launch: &Launch, contents: &dyn Fn(usize, u32, Width) -> u32) -> Vec<u64> {
+        let mut interpreter = Interpreter::new(&self.graph, &self.schedule, Arithmetic::IEEE);
+        interpreter.run(&mut Host { launch, contents });
+        self.roots.iter().map(|&root| interpreter.get(root)).collect()
+    }
 }
 
 impl Pass {
     /// The uniform array for a launch, four words to a vector: floats in GLSL ES 1.00, `uint`s in 3.00.
     /// `contents` reads a buffer that has no textures.
     pub(crate) fn uniforms(&self, launch: &Launch, contents: &dyn Fn(usize, u32, Width) -> u32) -> Vec<u32> {
-        let mut interpreter = Interpreter::new(&self.host.graph, &self.host.schedule, Arithmetic::IEEE);
-        interpreter.run(&mut Host { launch, contents });
-        let mut words: Vec<u32> = self.host.roots.iter().map(|&root| interpreter.get(root) as u32).collect();
+        let mut words: Vec<u32> = self.host.on_host(launch, contents).into_iter().map(|bits| bits as u32).collect();
         words.resize(words.len().next_multiple_of(4), 0);
         words
     }

@@ -26,31 +26,11 @@ kernel void rows(global int *out, int pitch, int w) {
         out[pitch * get_global_id(0) + x] = x;
 }
 
-// case:
-// buffer: int data[1000] = index
-// run: sums_in_place[10](data, 100)
-// fails: may read what a loop has stored
-kernel void sums_in_place(global int *data, int w) {
-    global int *row = data + w * get_global_id(0);
-    for (int x = 1; x < w; x++)
-        row[x] += row[x - 1];
-}
-
-// case:
-// buffer: int out[1000]
-// run: squares[10](out)
-// fails: no single owner
-kernel void squares(global int *out) {
+// case: n=10 | n=300
+// buffer: int out[n * n]
+// run: folded[n](out)
+// fails: race to write
+kernel void folded(global int *out) {
     int i = get_global_id(0);
-    out[i * i] = i;
-}
-
-// case:
-// buffer: int in[1] = 3
-// buffer: int out[10]
-// run: histogram[1](in, out, 100)
-// fails: may read what a loop has stored
-kernel void histogram(global const int *in, global int *out, int n) {
-    for (int i = 0; i < n; i++)
-        out[(in[0] * i) % 10]++;
+    out[(i - 3) * (i - 3)] = i;
 }

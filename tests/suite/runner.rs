@@ -20,7 +20,7 @@ use crate::support::file::TestFile;
 use crate::support::platform::{Loaded, Platform};
 use crate::support::pocl::{Mode, Pocl};
 use crate::support::pyopencl::PyOpenCl;
-use crate::{blame, glslang, random, rounding};
+use crate::{blame, glslang, rounding};
 
 pub const MENDED: &str = "it is right, but only after a shader failed its audit";
 
@@ -172,7 +172,7 @@ pub fn check_on_gpu<P: Platform>(
 fn excused(device: &Device, file: &TestFile, error: Box<dyn Error>) -> Result<Outcome> {
     let (family, message) = (device.info().family().unwrap_or(device.profile().name), error.to_string());
     let by_device = documented_refusal(family, &message).filter(|_| !file.source.name.contains("/narrow/"));
-    by_device.or_else(|| random::beyond_the_subset(file, &message)).ok_or(error)
+    by_device.ok_or(error)
 }
 
 /// The refusal in a message, if docs/devices.md lists it for this family of GPUs.

@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 use super::pointer::{Object, OriginId, Pointer};
 use super::{Lowering, Result};
 use crate::diagnostic::Diagnostic;
-use crate::front::tree::VariableId;
 use crate::front::types::Space;
 use crate::ir::{Binary, FIRST_BUFFER_ADDRESS, Input, Linear, Op, Value};
 
@@ -26,7 +25,7 @@ pub struct Addresses {
     searched: Option<usize>,
     /// The first cast that found no object.
     untraced: Option<Diagnostic>,
-    variables: FxHashMap<VariableId, u32>,
+    variables: FxHashMap<Object, u32>,
     /// The bytes that the variables' addresses cover.
     taken: u32,
     /// For each value of the graph so far.
@@ -94,9 +93,9 @@ impl Lowering<'_> {
             };
         }
 
+        self.addresses.searched.get_or_insert(self.addresses.exposed.len());
         let exposed = &self.addresses.exposed;
-        self.addresses.searched.get_or_insert(exposed.len());
-        let is_possible = |object: &Object| source != Source::None || !matches!(object, Object::Param(_));
+        let is_possible = |&object: &Object| source != Source::None || !self.is_buffer(object);
         let objects: Vec<Object> =
             exposed.iter().filter(|it| *it.1 == space).map(|it| *it.0).filter(is_possible).collect();
         if objects.is_empty() {
@@ -129,13 +128,15 @@ impl Lowering<'_> {
     }
 
     fn start_of(&mut self, object: Object) -> Result<Value> {
-        let variable = match object {
+        let size = match object {
             Object::Null => return Ok(self.graph.int(0)),
-            Object::Param(param) => return Ok(self.graph.input(Input::address(param))),
-            Object::Variable(variable) => variable,
+            Object::Param(param) if self.is_buffer(object) => return Ok(self.graph.input(Input::address(param))),
+            // No `local` memory is as large.
+            Object::Param(_) => VARIABLE_ALIGNMENT - 1,
+            Object::Variable(variable) => self.tree.types.size(self.tree[variable].ty),
         };
-        let (size, taken) = (self.tree.types.size(self.tree[variable].ty), &mut self.addresses.taken);
-        let start = *self.addresses.variables.entry(variable).or_insert_with(|| {
+        let taken = &mut self.addresses.taken;
+        let start = *self.addresses.variables.entry(object).or_insert_with(|| {
             // The gap keeps the end of one variable apart from the start of the next.
             let start = (*taken + 1).next_multiple_of(VARIABLE_ALIGNMENT);
             *taken = start + size;

@@ -1,14 +1,12 @@
 //! Loads and stores of what lives in textures: buffers, images and constant tables.
 
-use std::collections::BTreeSet;
-
 use super::bytes;
 use super::leaf::{Field, Kind, Leaf};
 use super::memory::Place;
 use super::{Lowering, MEMORY, Result};
 use crate::front::tree::VariableId;
 use crate::front::types::Scalar;
-use crate::ir::{Binary, Input, Load, ParamId, Schedule, Storage, Store, Table, TableId, Value};
+use crate::ir::{Binary, Input, Load, ParamId, Storage, Store, Table, TableId, Value};
 
 impl Lowering<'_> {
     /// `condition` says whether the place lies in this storage.
@@ -74,14 +72,5 @@ impl Lowering<'_> {
             TableId(self.tables.len() as u32 - 1)
         });
         *self.table_ids.entry(variable).or_insert(id)
-    }
-
-    /// Each buffer that has been stored to, with the memory that they all share.
-    pub(super) fn outputs(&self) -> Vec<(ParamId, Value)> {
-        let memory = self.slots[MEMORY].number();
-        let target = |value: Value| self.graph.as_store(value).map(|store| store.param);
-        let written: BTreeSet<ParamId> =
-            Schedule::new(&self.graph, [memory]).values(&self.graph).filter_map(target).collect();
-        written.into_iter().map(|param| (param, memory)).collect()
     }
 }

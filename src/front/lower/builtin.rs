@@ -55,16 +55,15 @@ impl Lowering<'_> {
             }
             Builtin::IsConstant => single(self.graph.bool(self.graph.as_const(values[0][0].number()).is_some())),
             Builtin::ImageField(field) => single(self.image_field(values[0][0].pointer(), field)),
-            Builtin::Nothing(hazard) => {
-                if let Some(hazard) = hazard {
-                    self.hazard(hazard, self.span);
-                }
-                self.fields(ty).map(|fields| self.zeros(&fields))?
-            }
+            Builtin::Barrier => self.barrier(values[0][0].number()),
+            Builtin::Atomic(change) => single(self.atomic(change, to, &values)?),
+            Builtin::GroupCopy => self.group_copy(first_type, &values)?,
+            Builtin::GroupWait => self.group_wait(),
+            Builtin::Nothing => Vec::new(),
         })
     }
 
-    fn work_item(&mut self, query: Query, dimension: Value) -> Value {
+    pub(super) fn work_item(&mut self, query: Query, dimension: Value) -> Value {
         if !matches!(query, Query::GlobalId | Query::GlobalSize | Query::GlobalOffset) {
             self.hazard(Hazard::GroupQuery, self.span);
         }

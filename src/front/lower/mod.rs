@@ -20,6 +20,7 @@ mod pointer;
 mod signature;
 mod statement;
 mod variable;
+mod work_group;
 
 use std::rc::Rc;
 
@@ -48,23 +49,25 @@ const MEMORY: usize = 0;
 pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: u32) -> Result<ir::Kernel> {
     let function = &tree[kernel];
     let mut addresses = Addresses::default();
-    let (lowering, params) = loop {
+    let lowering = loop {
         let mut lowering = Lowering { id_limit, addresses, ..Lowering::new(tree) };
-        let (params, arguments) = lowering.signature(function)?;
+        let arguments = lowering.signature(function)?;
         lowering.at(function.span);
         lowering.inline(kernel, arguments)?;
         if !lowering.addresses.were_missed() {
             lowering.addresses.check()?;
-            break (lowering, params);
+            break lowering;
         }
         addresses = lowering.addresses.for_another_try();
     };
     Ok(ir::Kernel {
         name: function.name.to_string(),
         span: function.span,
-        params,
         images: lowering.image_types(function),
-        outputs: lowering.outputs(),
+        outputs: lowering.graph.outputs(lowering.slots[MEMORY].number()),
+        params: lowering.params,
+        declared: function.parameters.len(),
+        counters: Vec::new(),
         tables: lowering.tables,
         graph: lowering.graph,
         hazards: lowering.hazards,
@@ -86,6 +89,9 @@ pub fn evaluate(tree: &Tree, expression: ExprId) -> Option<i128> {
 struct Lowering<'a> {
     tree: &'a Tree,
     graph: Graph,
+    params: Vec<ir::Param>,
+    /// The parameter that stands for each `local` variable.
+    locals: FxHashMap<VariableId, ir::ParamId>,
     tables: Vec<ir::Table>,
     hazards: Vec<(Hazard, Span)>,
     id_limit: u32,
@@ -137,12 +143,14 @@ impl Work {
 impl<'a> Lowering<'a> {
     fn new(tree: &'a Tree) -> Lowering<'a> {
         let mut graph = Graph::default();
-        let memory = Leaf::Number(graph.input(ir::Input::Memory(ir::Storage::Param(ir::ParamId(0)))));
+        let memory = Leaf::Number(graph.initial_memory());
         Lowering {
             tree,
             id_limit: u32::MAX,
             path: vec![Level::always(&mut graph)],
             graph,
+            params: Vec::new(),
+            locals: FxHashMap::default(),
             tables: Vec::new(),
             hazards: Vec::new(),
             slots: vec![memory],

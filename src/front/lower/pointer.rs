@@ -14,7 +14,7 @@ use crate::ir::{Binary, Graph, Input, ParamId, Value, Width};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Object {
     Null,
-    /// A buffer or an image.
+    /// A buffer, an image or `local` memory.
     Param(ParamId),
     Variable(VariableId),
 }
@@ -138,11 +138,18 @@ impl Lowering<'_> {
         objects.iter().map(condition).collect()
     }
 
+    /// Whether the host passes the object, as it does not pass `local` memory.
+    pub(super) fn is_buffer(&self, object: Object) -> bool {
+        matches!(object, Object::Param(param) if self.params[param.index()].kind.local_element().is_none())
+    }
+
     /// The host may pass null for a buffer.
     pub(super) fn is_null(&mut self, pointer: Pointer) -> Value {
         let mut is_null = self.graph.binary_int(Binary::Eq, pointer.which, 0);
         for (object, condition) in self.objects(pointer) {
-            if let Object::Param(param) = object {
+            if let Object::Param(param) = object
+                && self.is_buffer(object)
+            {
                 let is_given = self.graph.input(Input::Argument { param, offset: 0, width: Width::Byte });
                 let is_absent = self.graph.binary_int(Binary::Eq, is_given, 0);
                 let is_absent = self.graph.and(condition, is_absent);

@@ -1,15 +1,15 @@
 //! A kernel's parameters: how the host sees them, and their values when the kernel starts.
 
 use super::leaf::{Field, Kind, Leaf};
-use super::pointer::{Object, Pointer};
+use super::pointer::Object;
 use super::{Lowering, Result, bytes};
 use crate::front::tree::{Function, VariableId};
 use crate::front::types::{Scalar, Space, Type};
 use crate::ir::{self, AddressSpace, DataType, Hazard, ImageType, Input, Param, ParamId, ParamKind};
 
 impl Lowering<'_> {
-    pub(super) fn signature(&mut self, kernel: &Function) -> Result<(Vec<Param>, Vec<Vec<Leaf>>)> {
-        let (mut params, mut arguments) = (Vec::new(), Vec::new());
+    pub(super) fn signature(&mut self, kernel: &Function) -> Result<Vec<Vec<Leaf>>> {
+        let mut arguments = Vec::new();
         for (id, &variable) in (0..).map(ParamId).zip(&kernel.parameters) {
             let variable = &self.tree[variable];
             self.at(variable.span);
@@ -18,16 +18,30 @@ impl Lowering<'_> {
                 ParamKind::Value(_) | ParamKind::Sampler => self.by_value(id, variable.ty)?,
                 ParamKind::Buffer { space: AddressSpace::Local, .. } => {
                     self.hazard(Hazard::LocalMemory, variable.span);
-                    vec![Leaf::Pointer(Pointer::null(&mut self.graph))]
+                    vec![Leaf::Pointer(self.pointer_to(Object::Param(id)))]
                 }
                 ParamKind::Buffer { .. } | ParamKind::Image { .. } => {
                     vec![Leaf::Pointer(self.pointer_to(Object::Param(id)))]
                 }
             });
             let name = variable.name.as_ref().map_or_else(|| format!("arg{}", id.0), |name| name.to_string());
-            params.push(Param { name, kind });
+            self.params.push(Param { name, kind });
         }
-        Ok((params, arguments))
+        Ok(arguments)
+    }
+
+    /// A `local` variable is one more `local` parameter, which the host need not set.
+    pub(super) fn local_variable(&mut self, id: VariableId) -> Result<ParamId> {
+        if let Some(&known) = self.locals.get(&id) {
+            return Ok(known);
+        }
+        let (variable, param) = (&self.tree[id], ParamId(self.params.len() as u32));
+        self.hazard(Hazard::LocalMemory, variable.span);
+        let kind =
+            ParamKind::Buffer { element: self.data_type(variable.ty)?, space: AddressSpace::Local, is_const: false };
+        self.params.push(Param { name: variable.name.as_deref().unwrap_or("local").to_owned(), kind });
+        self.locals.insert(id, param);
+        Ok(param)
     }
 
     pub(super) fn image_types(&self, kernel: &Function) -> Vec<(ParamId, ImageType)> {

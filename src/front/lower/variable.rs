@@ -10,7 +10,6 @@ use crate::diagnostic::Diagnostic;
 use crate::front::limits;
 use crate::front::tree::VariableId;
 use crate::front::types::{Space, Type};
-use crate::ir::Hazard;
 
 impl Lowering<'_> {
     /// Lowers something while some private variables are in scope.
@@ -20,7 +19,9 @@ impl Lowering<'_> {
         lower: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let (height, live) = (self.slots.len(), self.live.len());
-        for &variable in variables.iter().filter(|&&variable| !self.tree[variable].is_constant) {
+        let tree = self.tree;
+        let is_private = |&&id: &&VariableId| !tree[id].is_constant && tree[id].qualifiers.space != Space::Local;
+        for &variable in variables.iter().filter(is_private) {
             self.at(self.tree[variable].span);
             let fields = self.fields(self.tree[variable].ty)?;
             self.spend(fields.len())?;
@@ -44,7 +45,7 @@ impl Lowering<'_> {
         let id = self.tree[id].definition.unwrap_or(id);
         let variable = &self.tree[id];
         match variable.qualifiers.space {
-            Space::Local => self.hazard(Hazard::LocalMemory, variable.span),
+            Space::Local => return self.local_variable(id).map(|param| self.pointer_to(Object::Param(param))),
             Space::Constant if !variable.is_constant => {
                 return Err(Diagnostic::error(variable.span, "this variable is declared, but never defined"));
             }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::{ChannelKind, Form, Input, Interval, Node, Op, Range, Type};
 use crate::diagnostic::Span;
-pub use access::{Load, Store};
+pub use access::{Access, Load, Store};
 pub use loops::{Loop, LoopId, MAX_LOOP_DEPTH, Trips, Variable};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -249,7 +249,9 @@ impl Graph {
             Op::Binary(op) if op.is_comparison() => Type::Bool,
             Op::Binary(_) | Op::Select => self.ty(node.args[1]),
             Op::Carried(id, slot) | Op::Result(id, slot) => self.ty(self[id].variables[slot as usize].init),
-            Op::Store { .. } => Type::Memory,
+            Op::Store { .. } | Op::Atomic { .. } | Op::Barrier { .. } => Type::Memory,
+            Op::Previous => Type::I32,
+            Op::Pair => Type::I64,
             Op::Fetch { .. } => Type::Texel,
             Op::Channel { kind: ChannelKind::Normalised | ChannelKind::Whole, .. } => Type::F32,
             Op::Load { .. } | Op::Read { .. } | Op::Within { .. } | Op::Channel { .. } => Type::I32,

@@ -87,6 +87,14 @@ impl Graph {
         self.binary(Binary::Or, left, right)
     }
 
+    /// That each condition has its truth: the reverse of [`conjuncts`](Self::conjuncts).
+    pub fn all_of(&mut self, conjuncts: &[(Value, bool)]) -> Value {
+        conjuncts.iter().fold(self.bool(true), |all, &(condition, truth)| {
+            let holds = if truth { condition } else { self.not(condition) };
+            self.and(all, holds)
+        })
+    }
+
     pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
         self.add(Node::new(Op::Select, &[condition, if_true, if_false]))
     }

@@ -3,7 +3,7 @@
 //! Lists of variables are in the order of [`Schedule::variables`](crate::ir::Schedule::variables).
 
 use super::{Rewriter, Rule};
-use crate::ir::{LoopId, Type, Value};
+use crate::ir::{LoopId, Type, Value, Variable};
 
 /// Where a loop has got to.
 #[derive(Clone, Debug)]
@@ -99,6 +99,23 @@ impl Rewriter<'_> {
     /// Memory is never selected. The condition is in the guards of its stores.
     fn updated_if(&mut self, condition: Value, updated: Value, otherwise: Value) -> Value {
         if self.new.ty(updated) == Type::Memory { updated } else { self.new.select(condition, updated, otherwise) }
+    }
+
+    /// Copies a loop of bounded length, with one more variable that counts from 0. `body` gets that and the others.
+    pub fn copy_with_counter(&mut self, id: LoopId, body: impl FnOnce(&mut Self, Value, Vec<Value>) -> Iteration) {
+        let old = &self.old[id];
+        self.new.set_span(old.span);
+        let (new, counter) = self.new.open_counted_loop(old.trips.most().expect("the loop has a bound"));
+        let variables = self.schedule.variables(self.old, id);
+        let carry = |variable: Variable| {
+            let init = self.get(variable.init);
+            self.new.carry_within(new, init, self.old.range(variable.carried))
+        };
+        let before = variables.into_iter().map(carry).collect();
+        let Iteration { variables, again } = body(self, counter, before);
+        let (enter, again) = (self.entering(id), if old.trips.is_exact() { self.new.bool(true) } else { again });
+        let finals = self.new.close_counted_loop(new, enter, again, &variables);
+        self.bind_results(id, &finals);
     }
 
     /// Copies a loop, without the variables that never change.

@@ -92,7 +92,8 @@ impl<'a> Rewriter<'a> {
     /// The same node over the new operands, not yet added to the new graph.
     pub fn mapped(&mut self, old: Value) -> Node {
         let mut node = self.old[old].map(|operand| self.get(operand));
-        if let (Op::Store { .. }, [.., guard]) = (node.op, &mut node.args) {
+        if matches!(node.op, Op::Store { .. } | Op::Atomic { .. } | Op::Previous | Op::Barrier { .. }) {
+            let guard = &mut node.args[node.op.arity() - 1];
             *guard = self.if_running(*guard);
         }
         node
@@ -112,6 +113,11 @@ impl<'a> Rewriter<'a> {
     /// A new condition, made false where what is being copied does not really run.
     pub fn if_running(&mut self, condition: Value) -> Value {
         self.running.map_or(condition, |running| self.new.and(running, condition))
+    }
+
+    /// Says that what is copied from now on really runs only where a new condition holds too.
+    pub fn run_only_if(&mut self, condition: Value) {
+        self.running = Some(self.if_running(condition));
     }
 
     /// [`Rule::carry_as`] for a variable that stays in one part.

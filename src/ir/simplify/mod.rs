@@ -32,7 +32,9 @@ impl Graph {
             },
             Op::Select => self.simplify_select(a, b, c),
             Op::Load { .. } if self.as_bool(c) == Some(false) => Some(self.int(0)),
-            Op::Store { .. } if self.as_bool(d) == Some(false) => Some(a),
+            Op::Store { .. } | Op::Atomic { .. } if self.as_bool(d) == Some(false) => Some(a),
+            Op::Previous if self.as_bool(b) == Some(false) => Some(self.int(0)),
+            Op::Barrier { .. } if self.as_bool(b) == Some(false) => Some(a),
             Op::Within { limit } if self.unsigned(a).within(Interval::new(0, limit)) => Some(a),
             _ => None,
         }

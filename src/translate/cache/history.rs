@@ -49,7 +49,7 @@ impl History {
             let is_float = matches!(components, Some((Scalar::Float | Scalar::Half, _))) || floats.contains(&value);
             (!is_float).then(|| Word { input, shapes: shape.schedule.is_live(value), seen: vec![], range: None })
         };
-        History(schedule.values(graph).filter_map(word).collect())
+        History(schedule.values(graph).filter(|&value| !kernel.is_counter(value)).filter_map(word).collect())
     }
 
     pub fn assume(&mut self, checked: &Checked, launch: &Launch, peek: Peek) -> Assumptions {

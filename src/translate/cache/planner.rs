@@ -1,5 +1,7 @@
 //! Remembers a kernel's plans, so that a warm launch is a look-up.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -29,7 +31,8 @@ pub struct Planner {
     kernel: Arc<Checked>,
     profile: Profile,
     history: History,
-    literals: Literals,
+    /// Shared by the phases of one kernel, whose shaders often differ only in those.
+    literals: Rc<RefCell<Literals>>,
     plans: FxHashMap<Assumptions, Result<Arc<Plan>, Diagnostic>>,
     /// For the launches in which arguments share a buffer.
     aliased: Option<Box<Planner>>,
@@ -46,13 +49,18 @@ impl Planner {
             kernel,
             profile,
             history,
-            literals: Literals::default(),
+            literals: Rc::default(),
             plans: FxHashMap::default(),
             aliased: None,
             made: 0,
             shrinks: 0,
             miscompiles: 0,
         }
+    }
+
+    /// The planner for a phase of this one's kernel.
+    pub fn for_phase(&self, phase: Arc<Checked>) -> Planner {
+        Planner { literals: Rc::clone(&self.literals), ..Planner::new(phase, self.profile.clone()) }
     }
 
     pub fn kernel(&self) -> &Checked {
@@ -107,7 +115,7 @@ impl Planner {
         }
         let is_sweeping = self.made >= PLANS_OF_A_SWEEP;
         let request = Request { checked: &self.kernel, launch, assumptions, profile: &self.profile, is_sweeping };
-        let plan = translate(&request, &mut self.literals, &mut Trace::default()).map(Arc::new);
+        let plan = translate(&request, &mut self.literals.borrow_mut(), &mut Trace::default()).map(Arc::new);
         self.made += 1;
         if self.plans.len() >= MAX_CACHED {
             self.plans.clear();

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `i / w` or `i % w` | the quotient and the remainder, in the place of `i` |
 //! | `n - i` | `i` counted from its other end |
+//! | `i ^ 8` | `i ^ 8` itself, since the same operation undoes it |
 //! | anything else, such as `x[i] & 3` | one for its value. The store happens where the two are equal. |
 
 use super::stores::{FlatStore, Flattened};
@@ -20,7 +21,9 @@ pub struct Affine {
 
 pub fn make_affine(kernel: &Flattened, stores: Vec<FlatStore>) -> Result<Affine, Diagnostic> {
     let mut affine = Affine { graph: kernel.graph.clone(), stores, axes: kernel.axes.clone() };
-    while affine.axes.len() < Axis::MOST - 2 && (affine.split_an_axis() || affine.reverse_an_axis()) {}
+    while affine.axes.len() < Axis::MOST - 2
+        && (affine.flip_an_axis() || affine.split_an_axis() || affine.reverse_an_axis())
+    {}
     affine.add_position_axis(kernel)?;
     Ok(affine)
 }
@@ -82,6 +85,27 @@ impl Affine {
         });
         let has_begun = new.not(is_early);
         let valid = new.and(has_begun, is_in_time);
+        self.substitute(number, new, id, valid);
+        true
+    }
+
+    /// False unless the address has a term `axis ^ constant`, and the axis in no other.
+    fn flip_an_axis(&mut self) -> bool {
+        let (graph, offset) = (&self.graph, self.offset());
+        let as_flip = |&(atom, _): &(Value, i64)| {
+            let (id, mask) = graph.as_binary_const(atom, Binary::Xor).filter(|&(_, mask)| mask > 0)?;
+            let number = graph.as_axis(id).filter(|&number| self.axes[number].lo >= 0)?;
+            (offset.factor(id) == 0).then_some((number, mask))
+        };
+        let Some((number, mask)) = offset.terms.iter().find_map(as_flip) else { return false };
+
+        // Only the bits up to the mask's highest change.
+        let (ids, block) = (self.axes[number], 2i128 << mask.ilog2());
+        let mut new = Graph::new(Form::Map);
+        let flipped =
+            self.add_axis(&mut new, Interval::new(ids.lo / block * block, ids.hi / block * block + block - 1));
+        let id = new.binary_int(Binary::Xor, flipped, mask);
+        let valid = new.is_within(id, ids);
         self.substitute(number, new, id, valid);
         true
     }

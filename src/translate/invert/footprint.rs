@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use crate::check::out_of_bounds;
 use crate::diagnostic::{Diagnostic, ReportKind, Span};
 use crate::ir::{Graph, Interval, Linear, Op, Range, Type, Value};
 use crate::translate::forms::{Axis, Grid, Pointer};
@@ -88,12 +89,7 @@ impl Footprint<'_> {
         if reach.is_empty() || bytes.within(Interval::new(0, i64::from(*len) - 1)) {
             return Ok(());
         }
-        let size = i128::from(self.element);
-        let (place, byte) = if bytes.lo < 0 { ("before the start", bytes.lo) } else { ("past the end", bytes.hi) };
-        let (index, count) = (byte.div_euclid(size), i128::from(*len) / size);
-        Err(Diagnostic::new(ReportKind::Launch, write.span, format!("this launch writes {place} of `{name}`"))
-            .label(format!("the index reaches {index}, and `{name}` has {count} elements"))
-            .help("use a larger buffer or a smaller range, or guard the store with `if (i < n)`"))
+        Err(out_of_bounds(write.span, name, if bytes.lo < 0 { bytes.lo } else { bytes.hi }, *len, self.element))
     }
 }
 

@@ -155,15 +155,15 @@ fn a_refused_kernel_leaves_the_others_usable() {
     let host = Host::new();
     let program = host.source(
         c"kernel void add(global int *data, int amount) { data[2 * get_global_id(0)] += amount; }
-          kernel void scatter(global int *out, global int *where) { out[where[get_global_id(0)]] = 1; }",
+          kernel void count(global long *total) { atom_inc(total); }",
     );
     assert_eq!(build(program, c"-fragcl-strict"), cl::CL_SUCCESS);
     assert_eq!(create!(clCreateKernel(program, c"add".as_ptr())), Err(cl::CL_INVALID_KERNEL_DEFINITION));
 
     assert_eq!(build(program, c""), cl::CL_SUCCESS);
-    assert_eq!(create!(clCreateKernel(program, c"scatter".as_ptr())), Err(cl::CL_INVALID_KERNEL_DEFINITION));
+    assert_eq!(create!(clCreateKernel(program, c"count".as_ptr())), Err(cl::CL_INVALID_KERNEL_DEFINITION));
     for told in [host.log(program), host.messages.lock().unwrap().clone()] {
-        assert!(told.contains("depends on data") && told.contains("program.cl:2:"), "{told}");
+        assert!(told.contains("atomics of 64 bits") && told.contains("program.cl:2:"), "{told}");
     }
     assert_eq!(host.eleven(program), [11]);
     assert_eq!(build(program, c""), cl::CL_INVALID_OPERATION, "it now has a kernel");

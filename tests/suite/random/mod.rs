@@ -19,12 +19,9 @@ use std::env;
 use std::ops::Range;
 
 use crate::answers::Answers;
-use crate::outcome::{Outcome, Verdict};
 use crate::runner::{check_all, run_files, targets};
 use crate::support::case::Source;
-use crate::support::device;
 use crate::support::file::TestFile;
-use crate::support::platform::{Loaded, Platform};
 
 /// PoCL spends most of a small program's build on reading its headers, and a device takes time to open.
 const KERNELS_PER_PROGRAM: usize = 20;
@@ -39,25 +36,8 @@ pub struct Family {
 /// Kernels that compute all sorts of things, and store to the work-item's own element.
 pub const STREAM: Family = Family { generate: kernel::generate, test: "random::kernels_agree_with_pocl" };
 
-/// Kernels that compute little, and store in all the ways that the extended level accepts, and a few more.
+/// Kernels that compute little, and store in all the ways that the extended level accepts.
 pub const EXTENDED: Family = Family { generate: extended::generate, test: "random::extended_stores_agree_with_pocl" };
-
-/// The refusal in a message, if the file is a seed of [`EXTENDED`] whose stores cannot be inverted. About one in 25 is of
-/// a kind that docs/subset.md lists as still refused. A test below holds their number down.
-pub fn beyond_the_subset(file: &TestFile, message: &str) -> Option<Outcome> {
-    const REASONS: [&str; 5] = [
-        "overlap in this launch",
-        "may read what a loop has stored",
-        "no single owner",
-        "past the end",
-        "before the start",
-    ];
-    let is_extended_seed = file.source.name.starts_with("seed_") && file.source.level == fragcl::Level::Extended;
-    REASONS
-        .iter()
-        .find(|&reason| is_extended_seed && message.contains(reason))
-        .map(|reason| Verdict::Refused.because(reason))
-}
 
 pub fn seeds() -> Range<u64> {
     let text = env::var("FRAGCL_TEST_SEEDS").unwrap_or_else(|_| "0..240".to_owned());
@@ -79,19 +59,6 @@ fn kernels_agree_with_pocl() {
 #[test]
 fn extended_stores_agree_with_pocl() {
     check(&EXTENDED);
-}
-
-#[test]
-fn no_more_extended_seeds_are_refused() {
-    let device = device::open("interpreter").unwrap();
-    let is_refused = |&seed: &u64| {
-        let file = TestFile::parse(&format!("seed_{seed}.cl"), &(EXTENDED.generate)(seed)).unwrap();
-        let case = file.templates[0].instantiate(&file.templates[0].variants[0]).unwrap();
-        let program = device.build(&file.source).unwrap();
-        Loaded::new(&device, &program, &case).and_then(|loaded| loaded.results()).is_err()
-    };
-    // Lower this when the extended level takes more.
-    assert_eq!((0..240).filter(is_refused).count(), 10);
 }
 
 fn check(family: &Family) {

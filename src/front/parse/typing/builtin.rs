@@ -4,7 +4,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::front::parse::{Mode, Parser, Result};
 use crate::front::tree::{Builtin, ExprId, ExprKind, Operator};
 use crate::front::types::{Qualifiers, Scalar, Space, Type};
-use crate::ir::{Hazard, ImageField, Query, Unary};
+use crate::ir::{ImageField, Query, Unary};
 
 /// A call of a built-in, before it is checked.
 #[derive(Clone, Copy)]
@@ -60,16 +60,6 @@ fn image_field(name: &str) -> Option<ImageField> {
     })
 }
 
-/// How many arguments an atomic function takes.
-fn atomic_arity(name: &str) -> Option<usize> {
-    match name.strip_prefix("atomic_").or_else(|| name.strip_prefix("atom_"))? {
-        "inc" | "dec" => Some(1),
-        "add" | "sub" | "xchg" | "min" | "max" | "and" | "or" | "xor" => Some(2),
-        "cmpxchg" => Some(3),
-        _ => None,
-    }
-}
-
 impl Parser<'_> {
     /// `None` if the name is not that of such a built-in.
     pub(in crate::front::parse) fn primitive_call(
@@ -84,24 +74,18 @@ impl Parser<'_> {
             let dimension = self.assigned(dimension, Type::UINT)?;
             return Ok(Some(self.builtin(Builtin::WorkItem(query), &[dimension], Type::UINT, span)));
         }
-        if let Some(arity) = atomic_arity(name) {
-            let target = arguments.first().and_then(|&pointer| self.tree.types.pointee(self.ty(pointer)));
-            let target = target.filter(|_| arguments.len() == arity).ok_or_else(|| self.refused(call))?;
-            return Ok(Some(self.builtin(Builtin::Nothing(Some(Hazard::Atomic)), arguments, target.0, span)));
+        if let Some(built) = self.work_group_call(call)? {
+            return Ok(Some(built));
         }
-        let nothing = |parser: &mut Self, arity: usize, hazard, ty| match arguments.len() == arity {
-            true => Ok(parser.builtin(Builtin::Nothing(hazard), arguments, ty, span)),
+        let nothing = |parser: &mut Self, arity: usize| match arguments.len() == arity {
+            true => Ok(parser.builtin(Builtin::Nothing, arguments, Type::Void, span)),
             false => Err(parser.refused(call)),
         };
         Ok(Some(match name {
             "get_work_dim" => self.operands(call).map(|[]| self.builtin(Builtin::WorkDim, &[], Type::UINT, span))?,
-            "barrier" => nothing(self, 1, Some(Hazard::Barrier), Type::Void)?,
             // A fence orders only the work-item's own accesses, which are in order already.
-            "mem_fence" | "read_mem_fence" | "write_mem_fence" => nothing(self, 1, None, Type::Void)?,
-            "prefetch" => nothing(self, 2, None, Type::Void)?,
-            "async_work_group_copy" => nothing(self, 4, Some(Hazard::LocalMemory), Type::Event)?,
-            "async_work_group_strided_copy" => nothing(self, 5, Some(Hazard::LocalMemory), Type::Event)?,
-            "wait_group_events" => nothing(self, 2, Some(Hazard::LocalMemory), Type::Void)?,
+            "mem_fence" | "read_mem_fence" | "write_mem_fence" => nothing(self, 1)?,
+            "prefetch" => nothing(self, 2)?,
             "printf" => {
                 let error = Diagnostic::error(span, "`printf` is not supported").label("a shader cannot print");
                 self.unsupported(error.help("write the values to a buffer, and print them on the host"), Type::INT)

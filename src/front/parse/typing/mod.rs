@@ -7,6 +7,7 @@ mod clang;
 mod convert;
 mod operator;
 mod transfer;
+mod work_group;
 
 pub(super) use self::access::swizzle;
 pub(super) use self::clang::is_clang_function;
@@ -67,7 +68,8 @@ impl Parser<'_> {
             | ExprKind::Not(a) => all(&[a]),
             ExprKind::Binary(_, a, b) | ExprKind::Offset(a, b) | ExprKind::Distance(a, b) => all(&[a, b]),
             ExprKind::Conditional(a, b, c) => all(&[a, b, c]),
-            ExprKind::Builtin(Builtin::WorkItem(_) | Builtin::WorkDim | Builtin::Store | Builtin::Nothing(_), _) => {
+            ExprKind::Builtin(Builtin::WorkItem(_) | Builtin::WorkDim | Builtin::Store | Builtin::Nothing, _)
+            | ExprKind::Builtin(Builtin::Barrier | Builtin::Atomic(_) | Builtin::GroupCopy | Builtin::GroupWait, _) => {
                 false
             }
             ExprKind::Vector(ref operands) | ExprKind::Builtin(_, ref operands) => all(operands),

@@ -75,12 +75,9 @@ impl Flatten<'_> {
         let [leads_to_first, leads_here] = [minus_one, previous].map(|iteration| {
             let state = spreading.state_at(rewriter, iteration);
             self.iterate(rewriter, spreading.body, &state, Some(entered));
-            let mut all_hold = rewriter.new.bool(true);
-            for &(condition, truth) in steady {
-                let holds = if truth { rewriter.get(condition) } else { rewriter.new.not(rewriter.get(condition)) };
-                all_hold = rewriter.new.and(all_hold, holds);
-            }
-            all_hold
+            let conditions: Vec<_> =
+                steady.iter().map(|&(condition, truth)| (rewriter.get(condition), truth)).collect();
+            rewriter.new.all_of(&conditions)
         });
         // The first has none before it. But in a `for` loop, asking iteration -1 is the same as asking whether to
         // enter.

@@ -1,0 +1,207 @@
+//! A launch of any kernel: as one plan if the translator takes it, and otherwise in [phases](crate::phases).
+
+mod host;
+mod run;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::launch::states;
+use super::{Executor, Failure, Storage};
+use crate::check::{Level, check};
+use crate::diagnostic::{Diagnostic, ReportKind, reporting_bugs};
+use crate::ir::{Input, Kernel, Op, ParamId, Storage as Target, Value};
+use crate::phases::{self, Binding, Setting, Step};
+use crate::plan::{Argument, Launch, NdRange, TILE_SIDE};
+use crate::translate::Planner;
+
+/// A launch of at most this many work-items does not fill one tile of a draw.
+const FEW_WORK_ITEMS: u64 = (TILE_SIDE * TILE_SIDE) as u64;
+/// Each division takes a buffer from the translator, or a loop. Only a fault could go deeper than this.
+const MAX_DEPTH: usize = 16;
+/// Past this many settings, the cache starts again.
+const MAX_CACHED: usize = 256;
+
+/// All that a device remembers of one kernel, or of one phase of it.
+pub struct Launcher {
+    planner: Planner,
+    /// How many divisions have led to it.
+    depth: usize,
+    /// Whether it may compute the records of a loop's iterations side by side. Its own records may not.
+    may_spread: bool,
+    steering: Option<Vec<Input>>,
+    divisions: FxHashMap<(Setting, Processor), Division>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Processor {
+    Gpu,
+    Host,
+}
+
+struct Division {
+    bindings: Vec<Binding>,
+    steps: Vec<Step<Phase>>,
+    /// Whether it has ever run to its end.
+    has_run: bool,
+}
+
+struct Phase {
+    launcher: Launcher,
+    /// The pointers that it follows. Its plans should not depend on the layouts of the other buffers.
+    pointers: Vec<ParamId>,
+}
+
+/// One kernel and its arguments, whose views index the buffers.
+pub struct Call<'a, 'b> {
+    pub range: NdRange,
+    pub arguments: &'a [Argument<'a>],
+    pub buffers: &'a mut [&'b mut Storage],
+}
+
+/// What is done with each kernel that is one map.
+pub enum Action<'a> {
+    Draw,
+    /// It goes through these passes, and is then interpreted.
+    Oracle(&'a [&'a str]),
+    /// Nothing runs. A loop's phases are looked at once, with true for the last argument.
+    Look(&'a mut dyn FnMut(&mut Executor, &mut Planner, &Call, bool) -> Result<(), Failure>, bool),
+}
+
+impl Launcher {
+    pub fn new(planner: Planner) -> Launcher {
+        Launcher { planner, depth: 0, may_spread: true, steering: None, divisions: FxHashMap::default() }
+    }
+
+    fn source(&self) -> &Arc<Kernel> {
+        &self.planner.kernel().source
+    }
+
+    /// Whether phases can do what the translator has refused.
+    fn can_mend(&self, refusal: &Diagnostic, range: NdRange) -> bool {
+        let checked = self.planner.kernel();
+        // The host would not see that such an element lies outside its buffer.
+        let wraps = checked.elements.values().any(|element| element.size.checked_mul(range.end()).is_none());
+        let is_for_stores = matches!(refusal.kind, ReportKind::Subset | ReportKind::Launch);
+        is_for_stores && !checked.is_strict && !wraps && self.depth < MAX_DEPTH
+    }
+
+    fn division(
+        &mut self,
+        launch: &Launch,
+        refusal: Option<Diagnostic>,
+        on: Processor,
+    ) -> Result<&mut Division, Diagnostic> {
+        let source = Arc::clone(self.source());
+        let steering = self.steering.get_or_insert_with(|| phases::steering_arguments(&source));
+        let key = (Setting::new(steering, launch, refusal), on);
+        if !self.divisions.contains_key(&key) {
+            let division = reporting_bugs(source.span, || self.divide(&source, &key.0, on))??;
+            if self.divisions.len() >= MAX_CACHED {
+                self.divisions.clear();
+            }
+            return Ok(self.divisions.entry(key).or_insert(division));
+        }
+        Ok(self.divisions.get_mut(&key).expect("it was just found"))
+    }
+
+    fn divide(&self, source: &Kernel, setting: &Setting, on: Processor) -> Result<Division, Diagnostic> {
+        let program = match on {
+            Processor::Host => phases::on_host(source, setting)?,
+            Processor::Gpu if source.has_work_groups() => phases::at_barriers(source, setting)?,
+            Processor::Gpu => phases::around_scatter(source, setting, self.may_spread)?,
+        };
+        let mut to_phase = |kernel: Kernel| {
+            let names = |target| {
+                if let Target::Param(param) = target {
+                    kernel.params[param.index()].name.clone()
+                } else {
+                    "table".into()
+                }
+            };
+            log::trace!("a phase of `{}`:\n{}", kernel.name, kernel.graph.listing(&kernel.memories()[..1], &names));
+            let pointers = pointers(&kernel);
+            let checked = check(&Arc::new(kernel), Level::Extended).map_err(|mut errors| errors.remove(0))?;
+            let launcher = Launcher::new(self.planner.for_phase(Arc::new(checked)));
+            let may_spread = self.may_spread && source.has_work_groups();
+            Ok(Phase { launcher: Launcher { depth: self.depth + 1, may_spread, ..launcher }, pointers })
+        };
+        let steps: Vec<Step<Phase>> =
+            program.steps.into_iter().map(|step| step.try_map(&mut to_phase)).collect::<Result<_, Diagnostic>>()?;
+        let cause = setting.refusal.as_ref().map_or("its work-items cooperate", |refusal| &refusal.message);
+        log::debug!("`{}` runs as {}, because {cause}", source.name, outline(&steps));
+        Ok(Division { bindings: program.bindings, steps, has_run: false })
+    }
+}
+
+/// The parameters that a kernel loads or stores through, or asks about.
+fn pointers(kernel: &Kernel) -> Vec<ParamId> {
+    let (graph, schedule) = (&kernel.graph, kernel.schedule());
+    let param = |value: Value| match graph[value].op {
+        Op::Input(Input::Argument { param, .. }) => Some(param),
+        _ => graph.as_access(value).map(|access| access.param),
+    };
+    let mut pointers: Vec<ParamId> = schedule.values(graph).filter_map(param).collect();
+    pointers.sort_unstable();
+    pointers.dedup();
+    pointers
+}
+
+/// What runs where, as in `GPU, rounds of (GPU, host)`.
+fn outline(steps: &[Step<Phase>]) -> String {
+    let word = |step: &Step<Phase>| match step {
+        Step::Draw(_) => "GPU".to_owned(),
+        Step::Host { .. } => "host".to_owned(),
+        Step::Repeat(_, body) => format!("rounds of ({})", outline(body)),
+    };
+    steps.iter().map(word).collect::<Vec<_>>().join(", ")
+}
+
+impl Executor {
+    /// If it fails, each buffer is as it was, or lost.
+    pub fn launch_any(&mut self, launcher: &mut Launcher, call: &mut Call, action: &mut Action) -> Result<(), Failure> {
+        let refusal = match launcher.source().cooperates() {
+            true => None,
+            false => match self.act(&mut launcher.planner, call, action) {
+                Err(Failure::Refused(refusal)) if launcher.can_mend(&refusal, call.range) => Some(refusal),
+                outcome => return outcome,
+            },
+        };
+        if launcher.source().has_work_groups() {
+            call.range = call.range.with_large_groups();
+        }
+
+        let is_small = launcher.depth == 0 && call.range.work_items() <= FEW_WORK_ITEMS;
+        let first = match action {
+            Action::Draw if is_small && self.profile.tuning.optional_passes => Processor::Host,
+            Action::Oracle(["front end"]) => Processor::Host,
+            _ => Processor::Gpu,
+        };
+        let mut attempt = |on, action: &mut Action| {
+            let launch = Launch { range: call.range, arguments: call.arguments, buffers: &states(call.buffers) };
+            let source = Arc::clone(launcher.source());
+            let division = launcher.division(&launch, refusal.clone(), on).map_err(Failure::Refused)?;
+            self.run_division(&source, division, call, action)
+        };
+        match attempt(first, action) {
+            // Tuning must not decide whether a launch is accepted.
+            Err(Failure::Refused(refusal))
+                if refusal.kind == ReportKind::Device
+                    && is_small
+                    && matches!(action, Action::Draw | Action::Oracle(_)) =>
+            {
+                attempt(Processor::Host, action)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn act(&mut self, planner: &mut Planner, call: &mut Call, action: &mut Action) -> Result<(), Failure> {
+        match action {
+            Action::Draw => self.launch(planner, call.range, call.arguments, call.buffers),
+            Action::Oracle(passes) => self.launch_on_oracle(planner, passes, call.range, call.arguments, call.buffers),
+            Action::Look(look, is_repeated) => look(self, planner, call, *is_repeated),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Runs a kernel on the host, many work-items at a time and in step, with real stores.
+//!
+//! It makes the stores and atomics that the GPU has recorded. It also runs whole kernels: for launches that are too
+//! small to fill a draw, and as the oracle for those with barriers.
+
+mod lanes;
+mod memory;
+mod races;
+
+pub use memory::HostBuffer;
+pub use races::{Race, possible_races};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Result;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Change, Graph, Kernel, LoopId, Op, Schedule, Value};
+use crate::plan::{Launch, NdRange};
+use lanes::Lanes;
+use memory::Memory;
+
+/// How many work-items are in step, unless they are a group. Their values should stay in the processor's cache.
+const LANES: usize = 512;
+/// A longer loop does more than retry an atomic, and is left to the GPU.
+const MAX_CONTENDED_VALUES: usize = 256;
+
+#[derive(Debug)]
+pub struct HostKernel {
+    pub kernel: Kernel,
+    schedule: Schedule,
+    contended: FxHashSet<LoopId>,
+    races: FxHashMap<Value, Race>,
+    /// What the translator said of the stores, which has the better words if they turn out to be at fault.
+    refusal: Option<Diagnostic>,
+}
+
+/// Whether a loop retries until an exchange succeeds, as the one that adds floats does. In step, only one work-item
+/// would succeed in each round. So the host runs it, for one work-item after another.
+pub fn is_contended(graph: &Graph, schedule: &Schedule, id: LoopId) -> bool {
+    let is_exchange = |value: Value| {
+        let Op::Previous = graph[value].op else { return false };
+        let change = graph[graph[value].args[0]].op;
+        graph.scope(value) == Some(id)
+            && matches!(change, Op::Atomic { change: Change::Exchange | Change::CompareExchange, .. })
+    };
+    let values = schedule.nested_values(id);
+    values.len() <= MAX_CONTENDED_VALUES
+        && values.iter().any(|&value| is_exchange(value))
+        && !values.iter().any(|&value| matches!(graph[value].op, Op::Barrier { .. }))
+        && schedule.data_dependents(graph, is_exchange)[graph[id].again.index()]
+}
+
+impl HostKernel {
+    pub fn new(kernel: Kernel, races: FxHashMap<Value, Race>, refusal: Option<Diagnostic>) -> HostKernel {
+        let (graph, schedule) = (&kernel.graph, kernel.schedule());
+        let loop_of = |value: Value| if let Op::Carried(id, _) = graph[value].op { Some(id) } else { None };
+        let mut contended: FxHashSet<LoopId> = schedule.values(graph).filter_map(loop_of).collect();
+        contended.retain(|&id| is_contended(graph, &schedule, id));
+        HostKernel { kernel, schedule, contended, races, refusal }
+    }
+
+    /// `fetch` fills in bytes of a buffer, from an offset on. After a refusal the buffers are partly changed.
+    pub fn run(
+        &self,
+        launch: &Launch,
+        buffers: &mut [HostBuffer],
+        fetch: &mut dyn FnMut(usize, usize, &mut [u8]),
+    ) -> Result<()> {
+        let range = launch.range;
+        let mut lanes = Lanes::new(self, launch, Memory::new(self, launch, buffers, fetch));
+        if self.kernel.has_work_groups() {
+            let size = range.group_size();
+            return NdRange::places(range.group_counts()).try_for_each(|group| {
+                let place = |local: [u32; 3]| [0, 1, 2].map(|axis| group[axis] * size[axis] + local[axis]);
+                lanes.run(NdRange::places(size).map(place), true)
+            });
+        }
+        let mut places = NdRange::places(range.size).peekable();
+        while places.peek().is_some() {
+            lanes.run(places.by_ref().take(LANES), false)?;
+        }
+        Ok(())
+    }
+}
