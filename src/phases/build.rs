@@ -54,6 +54,9 @@ struct Builder<'a> {
     kept: Vec<Vec<Value>>,
 }
 
+/// A value, and where a phase leaves it.
+type Kept = (Slot, Value);
+
 /// A loop that the host runs.
 #[derive(Default)]
 struct Rounds {
@@ -178,7 +181,7 @@ impl<'a> Builder<'a> {
     }
 
     /// What a phase leaves in the slots of the loop that it enters or repeats, if its work-item gets that far.
-    fn loop_state(&self, end: End) -> (Vec<(Slot, Value)>, Option<(Slot, Value)>) {
+    fn loop_state(&self, end: End) -> (Vec<Kept>, Option<Kept>) {
         let (End::Enters(id) | End::Repeats(id)) = end else { return (vec![], None) };
         let (rounds, repeated, enters) = (&self.rounds[&id], &self.draft.graph[id], matches!(end, End::Enters(_)));
         let value = |&(variable, slot): &(Variable, Slot)| (slot, if enters { variable.init } else { variable.next });
@@ -189,7 +192,7 @@ impl<'a> Builder<'a> {
     fn phase(&mut self, parameters: &mut Parameters, number: usize) -> Result<Kernel> {
         let (graph, phase) = (&self.draft.graph, &self.timeline.phases[number]);
         let (variables, running) = self.loop_state(phase.end);
-        let kept: Vec<(Slot, Value)> = self.kept[number].iter().map(|value| (self.slots[value], *value)).collect();
+        let kept: Vec<Kept> = self.kept[number].iter().map(|value| (self.slots[value], *value)).collect();
 
         // The host enters a loop if any work-item may, so the others must know to do nothing.
         let masked = phase.loops.iter().filter(|id| self.rounds[id].running.is_none());

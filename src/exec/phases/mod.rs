@@ -66,8 +66,10 @@ pub enum Action<'a> {
     /// It goes through these passes, and is then interpreted.
     Oracle(&'a [&'a str]),
     /// Nothing runs. A loop's phases are looked at once, with true for the last argument.
-    Look(&'a mut dyn FnMut(&mut Executor, &mut Planner, &Call, bool) -> Result<(), Failure>, bool),
+    Look(Look<'a>, bool),
 }
+
+type Look<'a> = &'a mut dyn FnMut(&mut Executor, &mut Planner, &Call, bool) -> Result<(), Failure>;
 
 impl Launcher {
     pub fn new(planner: Planner) -> Launcher {
