@@ -16,8 +16,10 @@ use crate::plan::Computation;
 /// A value is computed again if that takes at most this many operations, of which a load counts as `LOAD_WEIGHT`.
 const MAX_REPEATED_WEIGHT: u32 = 40;
 const LOAD_WEIGHT: u32 = 12;
-/// A loop with at most this many rounds gets a plan for each, in which its strides are constants.
-const MAX_PLANNED_ROUNDS: u64 = 128;
+/// A variable that counts may have a plan for each value, in which it is a constant, if it has at most this many.
+const MAX_PLANNED_COUNTS: u64 = 16;
+/// Likewise one that doubles or halves, as a stride does. It has the same values each time that its loop is run.
+const MAX_PLANNED_STRIDES: u64 = 32;
 
 /// `to_steps` says how one phase is carried out.
 pub fn build(
@@ -72,7 +74,7 @@ impl<'a> Builder<'a> {
         let rounds: FxHashMap<LoopId, Rounds> = loops.map(|&id| (id, Rounds::default())).collect();
         let differs = schedule.data_dependents(graph, |value| match graph[value].op {
             Op::Carried(id, _) => !rounds.contains_key(&id) || graph.ty(value) == Type::Memory,
-            Op::Result(..) => true,
+            Op::Result(id, _) => !rounds.contains_key(&id),
             _ => graph.is_id(value) || graph.reads_memory(value),
         });
         let is_repeated = repeated_values(draft, schedule, &differs);
@@ -99,13 +101,19 @@ impl<'a> Builder<'a> {
                 if graph.ty(carried) == Type::Memory {
                     continue;
                 }
+                let has_own_result = result.is_some_and(|result| self.differs[result.index()]);
                 if !self.differs[carried.index()] {
                     let name = graph.name(carried).map_or("round", |name| name);
-                    let is_counter = count.is_none_or(|count| count > MAX_PLANNED_ROUNDS);
-                    self.arguments.insert(carried, parameters.add_variable(name, is_counter));
+                    let is_planned = match graph.induction(*id, variable) {
+                        Some(_) => count.is_some_and(|count| count <= MAX_PLANNED_COUNTS),
+                        None => repeated.trips.most().is_some_and(|trips| trips <= MAX_PLANNED_STRIDES),
+                    };
+                    let param = parameters.add_variable(name, !is_planned);
+                    let values = result.filter(|_| !has_own_result).into_iter().chain([carried]);
+                    self.arguments.extend(values.map(|value| (value, param)));
                     rounds.on_host.push(variable);
                 }
-                if self.differs[carried.index()] || result.is_some() {
+                if self.differs[carried.index()] || has_own_result {
                     let slot =
                         self.slot(parameters, carried, graph.range(init).union(graph.range(next), graph.ty(init)))?;
                     self.slots.extend(result.into_iter().chain([carried]).map(|value| (value, slot)));

@@ -40,7 +40,7 @@ struct Attempt {
 }
 
 pub fn translate(request: &Request, literals: &mut Literals, trace: &mut Trace) -> Result<Plan> {
-    let context = Context::new(&request.checked.kernel, request.profile);
+    let context = Context::new(request.checked, request.profile);
     let maps = to_maps(request.checked, request.launch, request.assumptions, &context, trace)?;
     let mut attempt = |unrolling, tuned| {
         let (choices, mut trace) = (Choices { unrolling, tuned, ..USUAL }, trace.branch());

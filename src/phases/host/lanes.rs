@@ -5,9 +5,9 @@
 use std::ops::Range;
 
 use super::HostKernel;
-use super::memory::{Memory, Update};
+use super::memory::{Accesses, Memory};
 use crate::diagnostic::{Diagnostic, ReportKind};
-use crate::ir::{Arithmetic, Binary, Change, Input, Item, LoopId, Op, Query, Type, Value, Variability};
+use crate::ir::{Arithmetic, Binary, Input, Item, LoopId, Op, Query, Type, Unary, Value, Variability};
 use crate::phases::Result;
 use crate::plan::Launch;
 
@@ -17,8 +17,11 @@ pub struct Lanes<'a> {
     memory: Memory<'a>,
     /// The bits of each value in each lane. Those of an atomic are what it found.
     values: Vec<Vec<u64>>,
-    /// Each lane's global ids, less the global offset.
-    places: Vec<[u32; 3]>,
+    /// The lanes are a box of work-items. This is its first corner, counted from the global offset, and its size.
+    start: [u32; 3],
+    size: [u32; 3],
+    /// Room for the lanes that take part in an access.
+    chosen: Vec<u32>,
     /// The number of the first lane's work-item, for finding races.
     first: u32,
 }
@@ -31,19 +34,30 @@ struct Active<'a> {
 
 impl<'a> Lanes<'a> {
     pub fn new(kernel: &'a HostKernel, launch: &'a Launch, memory: Memory<'a>) -> Self {
-        Lanes { kernel, launch, memory, values: vec![vec![]; kernel.kernel.graph.len()], places: vec![], first: 0 }
+        Lanes {
+            kernel,
+            launch,
+            memory,
+            values: vec![vec![]; kernel.kernel.graph.len()],
+            start: [0; 3],
+            size: [0; 3],
+            chosen: vec![],
+            first: 0,
+        }
     }
 
-    /// Runs the kernel for some work-items. Those of a group race only with each other.
-    pub fn run(&mut self, places: impl Iterator<Item = [u32; 3]>, is_group: bool) -> Result<()> {
-        self.first = if is_group { 0 } else { self.first.wrapping_add(self.places.len() as u32) };
+    fn count(&self) -> usize {
+        self.size.iter().product::<u32>() as usize
+    }
+
+    /// Runs the kernel for a box of work-items, no larger than the first. Those of a group race only with each other.
+    pub fn run(&mut self, start: [u32; 3], size: [u32; 3], is_group: bool) -> Result<()> {
+        self.first = if is_group { 0 } else { self.first.wrapping_add(self.count() as u32) };
         if is_group {
             self.memory.synchronise();
         }
-        self.places.clear();
-        self.places.extend(places);
-        let count = self.places.len();
-        self.block(None, &Active { lanes: 0..count, mask: &vec![true; count] })
+        (self.start, self.size) = (start, size);
+        self.block(None, &Active { lanes: 0..self.count(), mask: &vec![true; self.count()] })
     }
 
     fn get(&self, value: Value) -> &[u64] {
@@ -76,8 +90,9 @@ impl<'a> Lanes<'a> {
 
     /// A value's lanes, to be put back once they are filled.
     fn take(&mut self, value: Value) -> Vec<u64> {
-        let own = std::mem::take(&mut self.values[value.index()]);
-        if own.is_empty() { vec![0; self.places.len()] } else { own }
+        let mut own = std::mem::take(&mut self.values[value.index()]);
+        own.resize(own.len().max(self.count()), 0);
+        own
     }
 
     /// `to = from`, in the lanes that are running.
@@ -151,7 +166,8 @@ impl<'a> Lanes<'a> {
         match node.op {
             Op::Const(_, bits) => out.fill(bits),
             Op::Input(Input::Memory(_)) => {}
-            Op::Input(input) => self.input(input, lanes, out),
+            Op::Input(input) => self.input(input, out),
+            Op::Unary(Unary::Not) => each(operand(0), operand(0), out, |truth, _| truth ^ 1),
             Op::Unary(op) => out.iter_mut().zip(operand(0)).for_each(|(out, &a)| *out = Arithmetic::IEEE.unary(op, a)),
             Op::Binary(op) => binary(op, graph.ty(node.args[0]), operand(0), operand(1), out),
             Op::Pair => each(operand(0), operand(1), out, |expected, new| expected | new << 32),
@@ -161,26 +177,20 @@ impl<'a> Lanes<'a> {
                     *out = if condition != 0 { a } else { b };
                 }
             }
-            Op::Load { storage, width } => {
-                let loads = operand(1).iter().zip(out).zip(operand(2).iter().zip(&active.mask[lanes.clone()]));
-                let wanted = loads.filter(|&(_, (&guard, &is_active))| guard != 0 && is_active);
-                self.memory.load(storage, width, wanted.map(|((&offset, out), _)| (offset as u32, out)));
-            }
-            Op::Store { .. } | Op::Atomic { .. } => {
-                let (offsets, operands, guards, first) = (operand(1), operand(2), operand(3), self.first);
-                let updates =
-                    (0..out.len()).filter(|&lane| guards[lane] != 0 && active.mask[lanes.start + lane]).map(|lane| {
-                        Update {
-                            lane,
-                            work_item: first.wrapping_add((lanes.start + lane) as u32),
-                            offset: offsets[lane] as u32,
-                        }
-                    });
-                let change = if let Op::Atomic { change, .. } = node.op { change } else { Change::Exchange };
-                self.memory.update(value, updates, |lane, old| {
-                    out[lane] = old.into();
-                    changed(change, old, operands[lane])
-                })?;
+            Op::Load { .. } | Op::Store { .. } | Op::Atomic { .. } => {
+                let chosen = choose(operand(node.op.arity() - 1), &active.mask[lanes.clone()], &mut self.chosen);
+                let accesses = Accesses { lanes: chosen, offsets: operand(1) };
+                match node.op {
+                    _ if chosen.is_empty() => {}
+                    Op::Load { storage, width } => self.memory.load(storage, width, &accesses, out),
+                    _ => self.memory.update(
+                        value,
+                        &accesses,
+                        operand(2),
+                        self.first.wrapping_add(lanes.start as u32),
+                        out,
+                    )?,
+                }
             }
             Op::Barrier { .. } => self.memory.synchronise(),
             op => unreachable!("a kernel of the front end has no {op:?} to compute"),
@@ -188,32 +198,39 @@ impl<'a> Lanes<'a> {
         Ok(())
     }
 
-    fn input(&self, input: Input, lanes: Range<usize>, out: &mut [u64]) {
+    /// An input lies outside all loops, so `out` has every lane.
+    fn input(&self, input: Input, out: &mut [u64]) {
         let range = self.launch.range;
         let Input::WorkItem(query @ (Query::GlobalId | Query::LocalId | Query::GroupId), axis) = input else {
             return out.fill(self.launch.known(input).into());
         };
         let axis = usize::from(axis);
-        let size = range.group_size()[axis];
-        for (out, place) in out.iter_mut().zip(&self.places[lanes]) {
-            *out = u64::from(match query {
-                Query::LocalId => place[axis] % size,
-                Query::GroupId => place[axis] / size,
-                _ => place[axis] + range.offset[axis],
-            });
+        let (places, group) = (self.start[axis]..self.start[axis] + self.size[axis], range.group_size()[axis]);
+        let id = |place: u32| match query {
+            Query::LocalId => place % group,
+            Query::GroupId => place / group,
+            _ => place + range.offset[axis],
+        };
+        // An id stays the same through the dimensions before its own, and starts again in those after it.
+        let run = self.size[..axis].iter().product::<u32>() as usize;
+        for period in out.chunks_mut(run * places.len()) {
+            match run {
+                1 => period.iter_mut().zip(places.clone()).for_each(|(out, place)| *out = id(place).into()),
+                _ => period.chunks_mut(run).zip(places.clone()).for_each(|(out, place)| out.fill(id(place).into())),
+            }
         }
     }
 }
 
-#[inline]
-fn changed(change: Change, old: u32, operand: u64) -> u32 {
-    match change {
-        Change::Combine(Binary::Add) => old.wrapping_add(operand as u32),
-        Change::Combine(op) => Arithmetic::IEEE.binary(op, Type::I32, old.into(), operand) as u32,
-        Change::Exchange => operand as u32,
-        Change::CompareExchange if old == operand as u32 => (operand >> 32) as u32,
-        Change::CompareExchange => old,
+/// The lanes that are running and whose guard holds. Guards are hard to predict, so this has no branch.
+fn choose<'a>(guards: &[u64], mask: &[bool], room: &'a mut Vec<u32>) -> &'a [u32] {
+    room.resize(guards.len(), 0);
+    let mut count = 0;
+    for (lane, (&guard, &is_running)) in (0..).zip(guards.iter().zip(mask)) {
+        room[count] = lane;
+        count += usize::from(is_running) & guard as usize;
     }
+    &room[..count]
 }
 
 #[inline]

@@ -1,66 +1,11 @@
-//! The buffers, as the host's interpreter loads from them and stores to them.
+//! The loads, stores and atomics of the host's interpreter, each for many lanes at once.
 
-use std::ops::Range;
-
-use super::{HostKernel, Race};
+use super::{HostBuffer, HostKernel, Race};
 use crate::check::out_of_bounds;
 use crate::diagnostic::{Diagnostic, ReportKind};
-use crate::ir::{ParamId, ParamKind, Storage, Value, Width};
+use crate::ir::{Access, Arithmetic, Binary, Change, Op, ParamId, ParamKind, Storage, Type, Value, Width};
 use crate::phases::Result;
 use crate::plan::{Launch, View};
-
-const PAGE: usize = 64 << 10;
-/// After so many single pages, the rest of a buffer is fetched at once.
-const FEW_PAGES: usize = 4;
-
-/// A buffer's bytes. Those that are on the GPU are fetched only when they are needed.
-#[derive(Debug, Default)]
-pub struct HostBuffer {
-    pub bytes: Vec<u8>,
-    /// The pages that have been fetched, unless all are here.
-    pages: Option<Vec<usize>>,
-    /// From the first byte that was changed to the last.
-    changed: Option<Range<usize>>,
-    /// For each byte at which a store that may race begins, who made the last.
-    writers: Vec<u32>,
-}
-
-impl HostBuffer {
-    pub fn whole(bytes: Vec<u8>) -> HostBuffer {
-        HostBuffer { bytes, ..HostBuffer::default() }
-    }
-
-    /// `room` is as long as the buffer.
-    pub fn on_demand(room: Vec<u8>) -> HostBuffer {
-        HostBuffer { pages: Some(vec![]), ..HostBuffer::whole(room) }
-    }
-
-    fn page(&self, page: usize) -> Range<usize> {
-        page * PAGE..self.bytes.len().min((page + 1) * PAGE)
-    }
-
-    /// The bytes to be written back.
-    pub fn changes(&self) -> Vec<Range<usize>> {
-        let Some(changed) = self.changed.clone() else { return vec![] };
-        let Some(pages) = &self.pages else { return vec![changed] };
-        let part = |page: Range<usize>| page.start.max(changed.start)..page.end.min(changed.end);
-        pages.iter().map(|&page| part(self.page(page))).filter(|part| !part.is_empty()).collect()
-    }
-
-    #[cold]
-    fn fetch(&mut self, at: usize, mut fetch: impl FnMut(usize, &mut [u8])) {
-        let Some(pages) = self.pages.take_if(|pages| !pages.contains(&(at / PAGE))) else { return };
-        if pages.len() < FEW_PAGES {
-            let page = self.page(at / PAGE);
-            fetch(page.start, &mut self.bytes[page]);
-            self.pages = Some([pages, vec![at / PAGE]].concat());
-            return;
-        }
-        let kept: Vec<_> = pages.iter().map(|&page| (self.page(page), self.bytes[self.page(page)].to_vec())).collect();
-        fetch(0, &mut self.bytes);
-        kept.into_iter().for_each(|(page, bytes)| self.bytes[page].copy_from_slice(&bytes));
-    }
-}
 
 pub struct Memory<'a> {
     kernel: &'a HostKernel,
@@ -74,57 +19,11 @@ pub struct Memory<'a> {
     last_writer: u32,
 }
 
-/// The memory behind one parameter.
-pub struct Pointer<'a> {
-    view: View,
-    buffer: &'a mut HostBuffer,
-    fetch: &'a mut dyn FnMut(usize, usize, &mut [u8]),
-}
-
-impl Pointer<'_> {
-    /// The bytes of an access, unless they lie outside.
-    #[inline]
-    fn place(&mut self, offset: u32, width: Width) -> Option<Range<usize>> {
-        if offset.checked_add(width.bytes())? > self.view.len {
-            return None;
-        }
-        let start = (self.view.offset + offset) as usize;
-        let place = start..start + width.bytes() as usize;
-        if self.buffer.pages.is_some() {
-            for at in [place.start, place.end - 1] {
-                self.buffer.fetch(at, |start, bytes| (self.fetch)(self.view.buffer, start, bytes));
-            }
-        }
-        Some(place)
-    }
-
-    #[inline]
-    fn read(&self, place: Range<usize>) -> u32 {
-        match self.buffer.bytes[place] {
-            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
-            [a, b] => u16::from_le_bytes([a, b]).into(),
-            ref bytes => bytes[0].into(),
-        }
-    }
-
-    #[inline]
-    fn write(&mut self, place: Range<usize>, value: u32) {
-        let changed = self.buffer.changed.get_or_insert(place.clone());
-        *changed = changed.start.min(place.start)..changed.end.max(place.end);
-        match &mut self.buffer.bytes[place] {
-            word @ [_, _, _, _] => word.copy_from_slice(&value.to_le_bytes()),
-            short @ [_, _] => short.copy_from_slice(&(value as u16).to_le_bytes()),
-            bytes => bytes[0] = value as u8,
-        }
-    }
-}
-
-/// One lane's part in a store or an atomic.
-pub struct Update {
-    pub lane: usize,
-    /// The work-item's number among those that are not ordered by a barrier.
-    pub work_item: u32,
-    pub offset: u32,
+/// The operands of a load, a store or an atomic.
+pub struct Accesses<'a> {
+    /// Those that take part, in order. They index the other lists.
+    pub lanes: &'a [u32],
+    pub offsets: &'a [u64],
 }
 
 impl<'a> Memory<'a> {
@@ -137,11 +36,6 @@ impl<'a> Memory<'a> {
         Memory { kernel, launch, buffers, fetch, has_changed: false, first_writer: 1, last_writer: 0 }
     }
 
-    fn pointer(&mut self, param: ParamId) -> Option<Pointer<'_>> {
-        let view = self.launch.view(param)?;
-        Some(Pointer { view, buffer: &mut self.buffers[view.buffer], fetch: self.fetch })
-    }
-
     /// What has been stored so far races with nothing that follows.
     pub fn synchronise(&mut self) {
         if self.last_writer > u32::MAX / 2 {
@@ -151,58 +45,124 @@ impl<'a> Memory<'a> {
         self.first_writer = self.last_writer + 1;
     }
 
-    /// Loads at each offset, into its place. A load outside the buffer gives 0.
-    pub fn load<'b>(&mut self, storage: Storage, width: Width, loads: impl Iterator<Item = (u32, &'b mut u64)>) {
-        let pointer = match storage {
-            Storage::Param(param) => self.pointer(param),
-            Storage::Table(table) => {
-                let bytes = &self.kernel.kernel.tables[table.0 as usize].bytes;
-                return loads.for_each(|(offset, loaded)| *loaded = width.read(bytes, offset).into());
-            }
+    /// What a parameter points to, with the bytes that these accesses need. A null pointer has none.
+    fn bytes(&mut self, param: ParamId, width: Width, accesses: &Accesses) -> &mut [u8] {
+        let Some(View { buffer: index, offset, len, .. }) = self.launch.view(param) else { return &mut [] };
+        let starts = accesses.lanes.iter().map(|&lane| offset as usize + accesses.offsets[lane as usize] as usize);
+        let ends = starts.flat_map(|start| [start, start + width.bytes() as usize - 1]);
+        self.buffers[index].bring(ends, |start, bytes| (self.fetch)(index, start, bytes));
+        &mut self.buffers[index].bytes[offset as usize..][..len as usize]
+    }
+
+    /// A load outside its buffer gives 0.
+    pub fn load(&mut self, storage: Storage, width: Width, accesses: &Accesses, loaded: &mut [u64]) {
+        let bytes: &[u8] = match storage {
+            Storage::Param(param) => self.bytes(param, width, accesses),
+            Storage::Table(table) => &self.kernel.kernel.tables[table.0 as usize].bytes,
             Storage::Buffer(_) => unreachable!("the host runs kernels before their buffers are resolved"),
         };
-        let Some(mut pointer) = pointer else { return loads.for_each(|(_, loaded)| *loaded = 0) };
-        for (offset, loaded) in loads {
-            *loaded = pointer.place(offset, width).map_or(0, |place| pointer.read(place).into());
+        match width {
+            Width::Byte => load::<1>(bytes, accesses, loaded),
+            Width::Short => load::<2>(bytes, accesses, loaded),
+            Width::Word => load::<4>(bytes, accesses, loaded),
         }
     }
 
-    /// Carries out a store or an atomic. `change` gets a lane and what is in memory, and gives what replaces that.
+    /// Carries out a store or an atomic. The work-item of lane 0 has the number `first` since the last barrier.
     pub fn update(
         &mut self,
         effect: Value,
-        mut updates: impl Iterator<Item = Update>,
-        mut change: impl FnMut(usize, u32) -> u32,
+        accesses: &Accesses,
+        operands: &[u64],
+        first: u32,
+        found: &mut [u64],
     ) -> Result<()> {
-        let kernel = self.kernel;
-        let access = kernel.kernel.graph.as_access(effect).expect("it is a store or an atomic");
-        let (race, first_writer) = (kernel.races.get(&effect).copied(), self.first_writer);
-        let (mut has_changed, mut last_writer) = (false, self.last_writer);
-        let Some(mut pointer) = self.pointer(access.param) else {
-            return updates.next().map_or(Ok(()), |update| Err(kernel.outside(effect, update.offset, 0)));
-        };
-        if race.is_some() && pointer.buffer.writers.is_empty() {
-            pointer.buffer.writers = vec![0; pointer.buffer.bytes.len()];
+        let (kernel, graph) = (self.kernel, &self.kernel.kernel.graph);
+        let Access { param, width, .. } = graph.as_access(effect).expect("it is a store or an atomic");
+        let bytes = self.bytes(param, width, accesses);
+        let offsets = accesses.lanes.iter().map(|&lane| accesses.offsets[lane as usize] as u32);
+        let (least, most) = offsets.fold((u32::MAX, 0), |(least, most), offset| (offset.min(least), offset.max(most)));
+        if most as usize + width.bytes() as usize > bytes.len() {
+            return Err(kernel.outside(effect, most, bytes.len() as u32));
         }
-        for Update { lane, work_item, offset } in updates {
-            let Some(place) = pointer.place(offset, access.width) else {
-                return Err(kernel.outside(effect, offset, pointer.view.len));
-            };
-            let old = pointer.read(place.clone());
-            let new = change(lane, old) & access.width.mask();
-            if let Some(race) = race {
-                let writer = first_writer.wrapping_add(work_item);
-                let other = std::mem::replace(&mut pointer.buffer.writers[place.start], writer);
-                if other >= first_writer && other != writer && (race == Race::LostUpdate || old != new) {
-                    return Err(kernel.race(effect, race, offset));
-                }
-                last_writer = last_writer.max(writer);
+
+        let replace = |_, operand| operand as u32;
+        let has_changed = match (graph[effect].op, width) {
+            (Op::Atomic { change: Change::Combine(Binary::Add), .. }, _) => {
+                update::<4>(bytes, accesses, operands, found, |old, operand| old.wrapping_add(operand as u32))
             }
-            has_changed |= old != new;
-            pointer.write(place, new);
+            (Op::Atomic { change, .. }, _) => {
+                update::<4>(bytes, accesses, operands, found, |old, operand| changed(change, old, operand))
+            }
+            (_, Width::Byte) => update::<1>(bytes, accesses, operands, found, replace),
+            (_, Width::Short) => update::<2>(bytes, accesses, operands, found, replace),
+            (_, Width::Word) => update::<4>(bytes, accesses, operands, found, replace),
+        };
+        self.has_changed |= has_changed;
+
+        let view = self.launch.view(param).expect("it has bytes");
+        let buffer = &mut self.buffers[view.buffer];
+        let own = (view.offset + least) as usize..(view.offset + most + width.bytes()) as usize;
+        let all = buffer.changed.take().unwrap_or(own.clone());
+        buffer.changed = Some(all.start.min(own.start)..all.end.max(own.end));
+
+        let Some(&race) = kernel.races.get(&effect) else { return Ok(()) };
+        if buffer.writers.is_empty() {
+            buffer.writers = vec![0; buffer.bytes.len()];
         }
-        (self.has_changed, self.last_writer) = (self.has_changed || has_changed, last_writer);
+        for lane in accesses.lanes.iter().map(|&lane| lane as usize) {
+            let (offset, writer) =
+                (accesses.offsets[lane] as u32, self.first_writer.wrapping_add(first).wrapping_add(lane as u32));
+            let other = std::mem::replace(&mut buffer.writers[(view.offset + offset) as usize], writer);
+            let is_new = found[lane] != operands[lane] & u64::from(width.mask());
+            if other >= self.first_writer && other != writer && (race == Race::LostUpdate || is_new) {
+                return Err(kernel.race(effect, race, offset));
+            }
+            self.last_writer = self.last_writer.max(writer);
+        }
         Ok(())
+    }
+}
+
+fn word<const BYTES: usize>(bytes: &[u8; BYTES]) -> u32 {
+    let mut word = [0; 4];
+    word[..BYTES].copy_from_slice(bytes);
+    u32::from_le_bytes(word)
+}
+
+fn load<const BYTES: usize>(bytes: &[u8], accesses: &Accesses, loaded: &mut [u64]) {
+    for lane in accesses.lanes.iter().map(|&lane| lane as usize) {
+        let place = bytes.get(accesses.offsets[lane] as usize..).and_then(<[u8]>::first_chunk::<BYTES>);
+        loaded[lane] = place.map_or(0, word).into();
+    }
+}
+
+/// `change` gets what is in memory and an operand. Returns whether any byte has changed.
+fn update<const BYTES: usize>(
+    bytes: &mut [u8],
+    accesses: &Accesses,
+    operands: &[u64],
+    found: &mut [u64],
+    change: impl Fn(u32, u64) -> u32,
+) -> bool {
+    let mut has_changed = false;
+    for lane in accesses.lanes.iter().map(|&lane| lane as usize) {
+        let place: &mut [u8; BYTES] =
+            bytes[accesses.offsets[lane] as usize..].first_chunk_mut().expect("it lies inside");
+        let old = word(place);
+        place.copy_from_slice(&change(old, operands[lane]).to_le_bytes()[..BYTES]);
+        has_changed |= word(place) != old;
+        found[lane] = old.into();
+    }
+    has_changed
+}
+
+fn changed(change: Change, old: u32, operand: u64) -> u32 {
+    match change {
+        Change::Combine(op) => Arithmetic::IEEE.binary(op, Type::I32, old.into(), operand) as u32,
+        Change::Exchange => operand as u32,
+        Change::CompareExchange if old == operand as u32 => (operand >> 32) as u32,
+        Change::CompareExchange => old,
     }
 }
 

@@ -3,11 +3,12 @@
 //! It makes the stores and atomics that the GPU has recorded. It also runs whole kernels: for launches that are too
 //! small to fill a draw, and as the oracle for those with barriers.
 
+mod buffer;
 mod lanes;
 mod memory;
 mod races;
 
-pub use memory::HostBuffer;
+pub use buffer::HostBuffer;
 pub use races::{Race, possible_races};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,7 +21,7 @@ use lanes::Lanes;
 use memory::Memory;
 
 /// How many work-items are in step, unless they are a group. Their values should stay in the processor's cache.
-const LANES: usize = 512;
+const LANES: u32 = 512;
 /// A longer loop does more than retry an atomic, and is left to the GPU.
 const MAX_CONTENDED_VALUES: usize = 256;
 
@@ -68,17 +69,11 @@ impl HostKernel {
     ) -> Result<()> {
         let range = launch.range;
         let mut lanes = Lanes::new(self, launch, Memory::new(self, launch, buffers, fetch));
-        if self.kernel.has_work_groups() {
-            let size = range.group_size();
-            return NdRange::places(range.group_counts()).try_for_each(|group| {
-                let place = |local: [u32; 3]| [0, 1, 2].map(|axis| group[axis] * size[axis] + local[axis]);
-                lanes.run(NdRange::places(size).map(place), true)
-            });
-        }
-        let mut places = NdRange::places(range.size).peekable();
-        while places.peek().is_some() {
-            lanes.run(places.by_ref().take(LANES), false)?;
-        }
-        Ok(())
+        let (is_group, [width, height, _]) = (self.kernel.has_work_groups(), range.size);
+        let size = if is_group { range.group_size() } else { [width.min(LANES), (LANES / width).clamp(1, height), 1] };
+        NdRange::places([0, 1, 2].map(|axis| range.size[axis].div_ceil(size[axis]))).try_for_each(|place| {
+            let start = [0, 1, 2].map(|axis| place[axis] * size[axis]);
+            lanes.run(start, [0, 1, 2].map(|axis| size[axis].min(range.size[axis] - start[axis])), is_group)
+        })
     }
 }

@@ -7,7 +7,7 @@
 //! | `i ^ 8` | `i ^ 8` itself, since the same operation undoes it |
 //! | anything else, such as `x[i] & 3` | one for its value. The store happens where the two are equal. |
 
-use super::stores::{FlatStore, Flattened};
+use super::stores::{FlatStore, Flattened, MAX_CHOICES};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Form, Graph, Interval, Linear, Op, Schedule, Type, Value};
 use crate::translate::forms::{Axis, Pointer};
@@ -141,6 +141,9 @@ impl Affine {
         if !kernel.has_one_work_item && steps.spread() * i128::from(step) >= coarsest_stride.into() {
             let reason = "this index is not a sum of multiples of ids and loop counters";
             return Err(self.stores[0].has_no_single_owner(reason, &kernel.buffers));
+        }
+        if kernel.has_fallback && steps.spread() > MAX_CHOICES.into() {
+            return Err(self.stores[0].is_left_to_the_host("data pick among many places", &kernel.buffers));
         }
         // An axis needs an id, so one that should have none gets one that no store has.
         let steps = if steps.is_empty() { Interval::point(i32::MIN) } else { steps };

@@ -16,6 +16,11 @@ use crate::translate::forms::{Grid, Pointer};
 /// the shader, whether or not it is stored to.
 const MAX_GATHERED_BYTES: u32 = 256;
 
+/// Stores that are further apart than this many bytes, with none between them, are not of one element.
+const MAX_GAP: i128 = 32;
+/// Each cell computes what every layer would store there. Past this many the host is quicker.
+const MAX_LAYERS: usize = 8;
+
 /// The layers of a buffer that store anything, in program order.
 pub fn layers_of(kernel: &Flattened, buffer: BufferId) -> Result<Vec<Layer>, Diagnostic> {
     let stores: Vec<FlatStore> = kernel.stores.iter().copied().filter(|store| store.place.buffer == buffer).collect();
@@ -25,7 +30,13 @@ pub fn layers_of(kernel: &Flattened, buffer: BufferId) -> Result<Vec<Layer>, Dia
         let start = element_start(&mut graph, &grid, &kernel.axes);
         layers.push(layer(graph, &stores, &start, grid));
     } else {
-        for Gathered { stores, .. } in gather(&kernel.graph, stores) {
+        let gathered = gather(&kernel.graph, stores).into_iter();
+        let elements: Vec<Vec<FlatStore>> =
+            gathered.flat_map(|element| element.without_wide_gaps(&kernel.graph)).collect();
+        if let Some(stores) = elements.get(MAX_LAYERS).filter(|_| kernel.has_fallback) {
+            return Err(stores[0].is_left_to_the_host("each element would try many stores", &kernel.buffers));
+        }
+        for stores in elements {
             let pointer = &kernel.buffers[stores[0].param];
             let mut affine = make_affine(kernel, stores)?;
             let (start, grid) =
@@ -41,6 +52,19 @@ struct Gathered {
     stores: Vec<FlatStore>,
     terms: Vec<(Value, i64)>,
     window: Interval,
+}
+
+impl Gathered {
+    /// The runs of stores that lie close together, each in the order of the program.
+    fn without_wide_gaps(self, graph: &Graph) -> Vec<Vec<FlatStore>> {
+        let mut starts: Vec<i128> = self.stores.iter().map(|store| store.window(graph).lo).collect();
+        starts.sort_unstable();
+        let run = |starts: &[i128]| {
+            let own = Interval::new(starts[0], starts[starts.len() - 1]);
+            self.stores.iter().copied().filter(|store| own.contains(store.window(graph).lo)).collect()
+        };
+        starts.chunk_by(|a, b| b - a <= MAX_GAP).map(run).collect()
+    }
 }
 
 fn gather(graph: &Graph, stores: Vec<FlatStore>) -> Vec<Gathered> {

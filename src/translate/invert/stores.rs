@@ -7,6 +7,9 @@ use crate::translate::forms::Buffers;
 /// A work-item may store to this many places in a buffer. Each is a part of a shader, and is compared with each load.
 pub const MAX_PLACES: usize = 4096;
 
+/// Where data pick a store's place, a fragment is drawn for each that they might. Past this many the host is quicker.
+pub const MAX_CHOICES: u32 = 256;
+
 pub struct Flattened {
     pub graph: Graph,
     /// In program order.
@@ -15,6 +18,8 @@ pub struct Flattened {
     pub axes: Vec<Interval>,
     pub buffers: Buffers,
     pub has_one_work_item: bool,
+    /// See [`Context::has_fallback`](crate::translate::context::Context::has_fallback).
+    pub has_fallback: bool,
 }
 
 /// The bytes that a load or a store touches.
@@ -63,6 +68,11 @@ impl FlatStore {
             contents = select_bits(graph, hits, field, contents);
         }
         contents
+    }
+
+    /// A refusal that only sends the store another way.
+    pub fn is_left_to_the_host(&self, reason: &str, buffers: &Buffers) -> Diagnostic {
+        Diagnostic::new(ReportKind::Subset, self.span, format!("to write `{}`, {reason}", buffers[self.param].name))
     }
 
     pub fn has_no_single_owner(&self, reason: &str, buffers: &Buffers) -> Diagnostic {

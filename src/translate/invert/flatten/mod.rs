@@ -23,6 +23,7 @@ pub fn flatten(kernel: Specialised, context: &Context) -> Result<Flattened, Diag
     let mut rule = Flatten {
         buffers: &kernel.buffers,
         has_one_work_item,
+        has_fallback: context.has_fallback,
         span: context.span,
         stores: vec![],
         versions: FxHashMap::default(),
@@ -41,7 +42,14 @@ pub fn flatten(kernel: Specialised, context: &Context) -> Result<Flattened, Diag
         stores.into_iter().flat_map(|store| in_placeable_parts(&mut rewriter.new, store)).collect();
     let roots: Vec<Value> = stores.iter().flat_map(|store| [store.place.offset, store.value, store.guard]).collect();
     let graph = rewriter.finish(&roots);
-    Ok(Flattened { graph, stores, axes, buffers: kernel.buffers, has_one_work_item })
+    Ok(Flattened {
+        graph,
+        stores,
+        axes,
+        buffers: kernel.buffers,
+        has_one_work_item,
+        has_fallback: context.has_fallback,
+    })
 }
 
 fn check_count(stores: &[FlatStore]) -> Result<(), Diagnostic> {
@@ -75,6 +83,7 @@ fn in_placeable_parts(graph: &mut Graph, store: FlatStore) -> Vec<FlatStore> {
 struct Flatten<'a> {
     buffers: &'a Buffers,
     has_one_work_item: bool,
+    has_fallback: bool,
     span: Span,
     /// In program order.
     stores: Vec<FlatStore>,

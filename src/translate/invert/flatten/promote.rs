@@ -10,7 +10,7 @@ use crate::ir::{
     Binary, Graph, Interval, Item, Linear, LoopId, Op, Rewriter, Storage, Store, Trips, Type, Unary, Value, Width,
 };
 use crate::translate::invert::footprint::storing_ids;
-use crate::translate::invert::stores::{FlatStore, Place, is_plain_float};
+use crate::translate::invert::stores::{FlatStore, MAX_CHOICES, Place, is_plain_float};
 
 /// A loop that stores.
 pub struct Body {
@@ -100,6 +100,9 @@ impl Flatten<'_> {
                 continue;
             }
             let store = FlatStore { place, param, value: offset, guard, span, is_many };
+            if is_many && self.has_fallback && self.buffers[param].len / width.bytes() > MAX_CHOICES {
+                self.refuse(store.is_left_to_the_host("each element would run the whole loop", self.buffers));
+            }
             if body.cells.iter().any(|cell| place.may_overlap(&rewriter.new, cell.store.place)) {
                 self.refuse(
                     store.has_no_single_owner("another store in this loop may go to the same place", self.buffers),

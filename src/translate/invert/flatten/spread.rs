@@ -6,8 +6,12 @@
 use super::Flatten;
 use super::promote::{Body, State};
 use crate::diagnostic::Span;
-use crate::ir::{Binary, Distance, Graph, Induction, Rewriter, Trips, Value};
+use crate::ir::{Binary, Distance, Graph, Induction, Op, Rewriter, Schedule, Trips, Value};
 use crate::translate::invert::stores::{FlatStore, Place};
+
+/// A loop of more iterations than this is run in rounds, if replaying it would take more than `LONG_REPLAY` in all.
+const SHORT_REPLAY: u64 = 64;
+const LONG_REPLAY: u64 = 1 << 26;
 
 /// A loop that is being spread.
 struct Spreading<'a> {
@@ -30,6 +34,7 @@ impl Flatten<'_> {
         // The copies that only find the iteration's state and whether it happens are not loads of the kernel.
         let earlier_loads = std::mem::take(&mut self.loads);
         let replayed = self.run_loop(rewriter, body, start, Some(iteration));
+        let replayed_values = first_inside..rewriter.new.len();
         let spreading = Spreading { body, start, iteration, replayed, first_inside };
         let happens = self.happens(rewriter, &spreading);
         self.loads.clear();
@@ -46,7 +51,23 @@ impl Flatten<'_> {
         {
             self.refuse(store.has_no_single_owner("nothing bounds the loop that this store moves with", self.buffers));
         }
+        if let Some(store) = stores.first().filter(|_| self.has_fallback && self.is_long_to_replay(trips)) {
+            let (graph, roots) = (&rewriter.new, stores.iter().flat_map(|store| [store.value, store.guard]));
+            let is_result = |value: Value| matches!(graph[value].op, Op::Result(..));
+            let is_replayed = |value: Value| is_result(value) && replayed_values.contains(&value.index());
+            if Schedule::until(graph, roots, is_replayed).values(graph).any(is_replayed) {
+                self.refuse(store.is_left_to_the_host("each element would run the loop up to its place", self.buffers));
+            }
+        }
         self.stores.extend(stores.into_iter().map(|store| FlatStore { is_many: true, ..store }));
+    }
+
+    /// Running a loop again for each iteration takes time that grows with the square of its length.
+    fn is_long_to_replay(&self, trips: Trips) -> bool {
+        let work_items = self.axes[..3].iter().fold(1u64, |count, ids| count.saturating_mul(ids.spread() as u64 + 1));
+        let is_long =
+            |trips: u64| trips > SHORT_REPLAY && work_items.saturating_mul(trips.saturating_pow(2)) > LONG_REPLAY;
+        trips.most().is_some_and(is_long)
     }
 
     /// Whether the loop gets as far as the iteration.
