@@ -94,8 +94,11 @@ fn to_maps(
     invert::unroll_short_loops(&mut kernel);
     trace.record("unroll short loops", &kernel);
 
-    let maps = invert::solve(invert::flatten(kernel, context)?)?;
+    let mut maps = invert::solve(invert::flatten(kernel, context)?)?;
     trace.record("invert", &maps);
+
+    maps.maps.iter_mut().for_each(prepare::collapse_loops);
+    trace.record("collapse loops", &maps);
     Ok(maps)
 }
 

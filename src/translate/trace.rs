@@ -23,6 +23,7 @@ impl Stage {
         "fix positions",
         "unroll short loops",
         "invert",
+        "collapse loops",
         "unroll",
         "split longs",
         "ratios",

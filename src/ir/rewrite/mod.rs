@@ -2,7 +2,7 @@
 
 mod loops;
 
-use super::{Form, Graph, Item, Linear, LoopId, Node, Op, Range, Schedule, Trips, Value, Variable};
+use super::{Binary, Form, Graph, Item, Linear, LoopId, Node, Op, Range, Schedule, Trips, Type, Value, Variable};
 pub use loops::Iteration;
 
 pub trait Rule: Sized {
@@ -172,6 +172,24 @@ impl Graph {
         mut rule: impl FnMut(&mut Rewriter, Value) -> Option<Value>,
     ) -> Graph {
         self.rewrite_as(form, roots, &mut rule)
+    }
+
+    /// The graph without a quotient and its remainder, if they are only ever put together again. The roots are updated.
+    pub fn rejoined(&self, roots: &mut [Value], parts: [Value; 2]) -> Option<Graph> {
+        let schedule = Schedule::new(self, roots.iter().copied());
+        let from_parts = schedule.dependents(self, |value| parts.contains(&value));
+        let mut new_parts = vec![];
+        let graph = self.replace(roots, |rewriter, old| {
+            if parts.contains(&old) {
+                new_parts.push(rewriter.copy(old));
+                return new_parts.last().copied();
+            }
+            let is_sum = matches!(self[old].op, Op::Binary(Binary::Add | Binary::Sub)) && self.ty(old) == Type::I32;
+            let sum = (is_sum && from_parts[old.index()]).then(|| Linear::complete(self, old))??;
+            Some(rewriter.sum(&sum).build(&mut rewriter.new))
+        });
+        let schedule = Schedule::new(&graph, roots.iter().copied());
+        (!new_parts.into_iter().any(|part| schedule.is_live(part))).then_some(graph)
     }
 
     /// Copies what `roots` need into `new`, with values of that graph in the place of some axes. They need mean

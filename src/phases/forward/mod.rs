@@ -7,17 +7,16 @@
 //! `sites` finds the stores that a load may see, and `owner` which work-item made each. The load is then that
 //! work-item's value, computed again. If this fails for any load, the array stays in memory.
 
+mod fills;
 mod owner;
 mod recompute;
 mod sites;
 
 use super::draft::{Draft, id};
-use crate::ir::{Binary, Graph, Load, LoopId, Node, Op, ParamId, Query, Rewriter, Rule, Schedule, Unary, Value};
+use crate::ir::{Binary, Graph, Load, Node, Op, ParamId, Query, Unary, Value};
 use recompute::Recompute;
 use sites::Sites;
 
-/// The loops that fill a tile are unrolled, if they then have at most this many values.
-const MAX_UNROLLED: u64 = 8192;
 /// The most pairs of a load and a store that it may see.
 const MAX_PAIRS: usize = 4096;
 
@@ -47,13 +46,9 @@ fn forward<'a>(draft: &Draft<'a>, array: ParamId) -> Option<Draft<'a>> {
     }
 
     let mut draft = draft.clone();
-    let mut unroll = UnrollFills { array, is_too_long: false };
-    draft.rewrite(&mut unroll);
-    if unroll.is_too_long {
-        return None;
-    }
+    let rolled = fills::unroll(&mut draft, array)?;
     let local_ids = [0, 1, 2].map(|axis| id(&mut draft.graph, draft.setting.range, Query::LocalId, axis));
-    let sites = Sites::find(&mut draft, array, local_ids)?;
+    let sites = Sites::find(&mut draft, array, local_ids, &rolled)?;
     if sites.pairs() > MAX_PAIRS {
         return None;
     }
@@ -79,42 +74,6 @@ fn forward<'a>(draft: &Draft<'a>, array: ParamId) -> Option<Draft<'a>> {
         Some(rewriter.new.binary_int(Binary::And, loaded, load.width.mask()))
     });
     (!has_failed).then_some(Draft { graph, memory: roots[0], parameters, ..draft })
-}
-
-/// Unrolls the loops that store to an array, but for those with barriers.
-struct UnrollFills {
-    array: ParamId,
-    is_too_long: bool,
-}
-
-impl UnrollFills {
-    fn fills(&self, graph: &Graph, schedule: &Schedule, id: LoopId) -> bool {
-        let values = schedule.nested_values(id);
-        values.iter().any(|&value| graph.as_store(value).is_some_and(|store| store.param == self.array))
-            && !values.iter().any(|&value| matches!(graph[value].op, Op::Barrier { .. }))
-    }
-
-    fn unrolled_size(&self, graph: &Graph, schedule: &Schedule, id: LoopId) -> Option<u64> {
-        let mut size = schedule.nested_values(id).len() as u64;
-        for inner in schedule.loops(Some(id)).filter(|&inner| self.fills(graph, schedule, inner)) {
-            size = size.checked_add(self.unrolled_size(graph, schedule, inner)?)?;
-        }
-        size.checked_mul(graph[id].trips.most()?)
-    }
-}
-
-impl Rule for UnrollFills {
-    fn rewrite_loop(&mut self, rewriter: &mut Rewriter, id: LoopId) {
-        let (graph, schedule) = (rewriter.old, rewriter.schedule);
-        if self.fills(graph, schedule, id) {
-            let is_short = self.unrolled_size(graph, schedule, id).is_some_and(|size| size <= MAX_UNROLLED);
-            match graph[id].trips.most().filter(|_| is_short) {
-                Some(trips) => return rewriter.unroll_whole(self, id, trips),
-                None => self.is_too_long = true,
-            }
-        }
-        rewriter.copy_loop(self, id);
-    }
 }
 
 /// `condition ? a : b`. Where both come from one buffer, as a tile and its halo do, only the address is chosen.

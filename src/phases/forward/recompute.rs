@@ -48,7 +48,9 @@ impl<'a, 'b> Recompute<'a, 'b> {
     }
 
     pub fn stored_value(&mut self) -> Option<Value> {
-        self.value(self.site.store.value)
+        let for_any_iteration = self.site.rolled.as_ref().and_then(|rolled| self.value(rolled.value));
+        self.operations = 0;
+        for_any_iteration.or_else(|| self.value(self.site.store.value))
     }
 
     /// Whether any work-item has made this store at the load's address.
@@ -67,7 +69,14 @@ impl<'a, 'b> Recompute<'a, 'b> {
         Some(self.rewriter.new.and(holds, guard))
     }
 
+    /// A variable of a loop that has been unrolled stands for its value in the store's iteration.
+    fn in_this_iteration(&self, old: Value) -> Value {
+        let mut variables = self.site.rolled.iter().flat_map(|rolled| &rolled.variables);
+        variables.find(|variable| variable.0 == old).map_or(old, |variable| variable.1)
+    }
+
     fn value(&mut self, old: Value) -> Option<Value> {
+        let old = self.in_this_iteration(old);
         let is_unknown = self.site.owner.equations.iter().any(|equation| equation.unknown == old);
         if self.sites.differs.get(old.index()) == Some(&false) && !is_unknown && self.rewriter.is_bound(old) {
             return Some(self.rewriter.get(old));
@@ -80,11 +89,14 @@ impl<'a, 'b> Recompute<'a, 'b> {
             return None;
         }
         let graph = self.rewriter.old;
-        let is_sum = graph.ty(old) == Type::I32 && Linear::of(graph, old) != Linear::atom(old);
+        let is_sum =
+            graph.ty(old) == Type::I32 && graph.as_const(old).is_none() && Linear::of(graph, old) != Linear::atom(old);
         let value = match graph[old].op {
             _ if is_sum || is_unknown => self.sum(old)?,
             Op::Input(Input::WorkItem(Query::GlobalId, _)) => self.sum(old)?,
             Op::Load { .. } => self.copy_load(old)?,
+            Op::Const(..) => self.rewriter.copy(old),
+            Op::Input(input) if !matches!(input, Input::WorkItem(Query::LocalId, _)) => self.rewriter.copy(old),
             Op::Unary(_) | Op::Binary(_) | Op::Select | Op::Within { .. } => {
                 let mut node = graph[old];
                 for operand in &mut node.args[..graph[old].op.arity()] {
@@ -109,7 +121,10 @@ impl<'a, 'b> Recompute<'a, 'b> {
             let access = graph.as_access(old).filter(|_| self.sites.originals.contains(&old))?;
             load.storage = Storage::Param(self.parameters.copy_of(access.param));
         }
-        let (mut conjuncts, of_store) = (vec![(self.load.guard, true)], graph.conjuncts(self.site.store.guard));
+        let store_guard =
+            self.site.rolled.as_ref().map(|rolled| rolled.guard).into_iter().chain([self.site.store.guard]);
+        let of_store: Vec<_> = store_guard.flat_map(|guard| graph.conjuncts(guard)).collect();
+        let mut conjuncts = vec![(self.load.guard, true)];
         for (conjunct, truth) in graph.conjuncts(load.guard).into_iter().filter(|own| !of_store.contains(own)) {
             conjuncts.push((self.value(conjunct)?, truth));
         }
@@ -121,7 +136,11 @@ impl<'a, 'b> Recompute<'a, 'b> {
     /// An old sum, with the equations put in for its unknowns.
     fn sum(&mut self, old: Value) -> Option<Value> {
         let (graph, range) = (self.rewriter.old, self.draft.setting.range);
-        let (mut sum, mut new) = (Linear::of(graph, old), Linear::default());
+        let written = Linear::of(graph, old);
+        let (mut sum, mut new) = (Linear::constant(written.constant), Linear::default());
+        for (atom, factor) in written.terms {
+            sum = sum.plus(&Linear::of(graph, self.in_this_iteration(atom)), factor);
+        }
         for (atom, factor) in sum.terms.clone() {
             if let Op::Input(Input::WorkItem(Query::GlobalId, axis)) = graph[atom].op {
                 let axis = usize::from(axis);

@@ -6,6 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fills::Rolled;
 use super::owner::Owner;
 use crate::ir::{Distance, Graph, LoopId, Op, ParamId, Schedule, Store, Value};
 use crate::phases::draft::Draft;
@@ -19,6 +20,7 @@ const MAX_SITES: usize = 256;
 pub struct Site {
     pub store: Store,
     pub owner: Owner,
+    pub rolled: Option<Rolled>,
 }
 
 pub struct Sites {
@@ -33,7 +35,12 @@ pub struct Sites {
 }
 
 impl Sites {
-    pub fn find(draft: &mut Draft, array: ParamId, local_ids: [Value; 3]) -> Option<Sites> {
+    pub fn find(
+        draft: &mut Draft,
+        array: ParamId,
+        local_ids: [Value; 3],
+        rolled: &FxHashMap<Value, Rolled>,
+    ) -> Option<Sites> {
         let (schedule, range) = (draft.schedule(), draft.setting.range);
         let differs = draft.differences_in_a_group(&schedule);
         let graph = &draft.graph;
@@ -60,7 +67,8 @@ impl Sites {
             let truths = for_each_local_id(graph, range, store.guard);
             let may_store: Vec<bool> = truths.iter().map(|&truth| truth != Some(0)).collect();
             if may_store.contains(&true) {
-                sites.insert(value, Site { store, owner: Owner::solve(graph, range, store, &may_store, local_ids)? });
+                let owner = Owner::solve(graph, range, store, &may_store, local_ids)?;
+                sites.insert(value, Site { store, owner, rolled: rolled.get(&value).cloned() });
             }
         }
 

@@ -3,6 +3,7 @@
 //! | the address has | the new axes |
 //! |---|---|
 //! | `i / w` or `i % w` | the quotient and the remainder, in the place of `i` |
+//! | `16 * (y / 16) + x % 16`, as in a transpose by tiles | one for the two, if nothing needs them apart |
 //! | `n - i` | `i` counted from its other end |
 //! | `i ^ 8` | `i ^ 8` itself, since the same operation undoes it |
 //! | anything else, such as `x[i] & 3` | one for its value. The store happens where the two are equal. |
@@ -24,6 +25,7 @@ pub fn make_affine(kernel: &Flattened, stores: Vec<FlatStore>) -> Result<Affine,
     while affine.axes.len() < Axis::MOST - 2
         && (affine.flip_an_axis() || affine.split_an_axis() || affine.reverse_an_axis())
     {}
+    while affine.axes.len() < Axis::MOST - 2 && affine.fuse_two_axes(kernel.axes.len()) {}
     affine.add_position_axis(kernel)?;
     Ok(affine)
 }
@@ -52,7 +54,12 @@ impl Affine {
     /// Replaces an axis by `id`, a value of `new`. `valid` says whether that is one of the ids that the axis had.
     fn substitute(&mut self, number: usize, new: Graph, id: Value, valid: Value) {
         let mut roots = self.roots();
-        self.graph = self.graph.copy_with_axes(new, &mut roots, valid, |own| (own == number).then_some(id));
+        let graph = self.graph.copy_with_axes(new, &mut roots, valid, |own| (own == number).then_some(id));
+        self.take_on(graph, &roots, valid);
+    }
+
+    fn take_on(&mut self, graph: Graph, roots: &[Value], valid: Value) {
+        self.graph = graph;
         for (store, roots) in self.stores.iter_mut().zip(roots.chunks(3)) {
             (store.place.offset, store.value, store.guard) = (roots[0], roots[1], self.graph.and(roots[2], valid));
         }
@@ -87,6 +94,34 @@ impl Affine {
         let valid = new.and(has_begun, is_in_time);
         self.substitute(number, new, id, valid);
         true
+    }
+
+    /// False unless two axes, numbered from `first` on, are only used as the digits of one number.
+    fn fuse_two_axes(&mut self, first: usize) -> bool {
+        let axis =
+            |&(atom, stride): &(Value, i64)| Some((self.graph.as_axis(atom).filter(|&own| own >= first)?, stride));
+        let axes: Vec<(usize, i64)> = self.offset().terms.iter().filter_map(axis).collect();
+        let pairs = axes.iter().flat_map(|&fine| axes.iter().map(move |&coarse| (fine, coarse)));
+        for ((fine, step), (coarse, stride)) in pairs {
+            let (radix, outer) = (self.axes[fine].hi + 1, self.axes[coarse]);
+            let ids = Interval::new(outer.lo * radix, outer.hi * radix + radix - 1);
+            let is_natural = self.axes[fine].lo == 0 && ids.within(Interval::new(0, i32::MAX));
+            if !is_natural || i128::from(step) * radix != stride.into() {
+                continue;
+            }
+            let (mut new, mut roots) = (Graph::new(Form::Map), self.roots());
+            let (id, always) = (new.axis(self.axes.len(), ids), new.bool(true));
+            let parts = [Binary::DivU, Binary::RemU].map(|op| new.binary_int(op, id, radix as i64));
+            let digit = |own| [coarse, fine].iter().position(|&number| number == own).map(|index| parts[index]);
+            let graph = self.graph.copy_with_axes(new, &mut roots, always, digit);
+            if let Some(mut graph) = graph.rejoined(&mut roots, parts) {
+                self.axes.push(ids);
+                let always = graph.bool(true);
+                self.take_on(graph, &roots, always);
+                return true;
+            }
+        }
+        false
     }
 
     /// False unless the address has a term `axis ^ constant`, and the axis in no other.

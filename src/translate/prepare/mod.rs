@@ -2,11 +2,13 @@
 //!
 //! Unrolling and ratios also make shaders quicker. They are not in `tune`, because some GPUs cannot do without them.
 
+mod collapse;
 mod longs;
 mod precision;
 mod ratios;
 mod unroll;
 
+pub use collapse::collapse_loops;
 pub use longs::split_longs;
 pub use precision::check_precision;
 pub use ratios::floats_to_ratios;
