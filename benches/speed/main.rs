@@ -15,6 +15,7 @@ mod features;
 mod measure;
 mod table;
 mod transfers;
+mod work_groups;
 
 use std::{env, fs};
 
@@ -25,7 +26,7 @@ use crate::support::file::TestFile;
 use crate::support::pocl::{Mode, Pocl};
 use crate::table::Table;
 
-const TABLES: [&str; 7] = ["suite", "programs", "features", "warm", "shapes", "transfers", "cold"];
+const TABLES: [&str; 8] = ["suite", "programs", "features", "groups", "warm", "shapes", "transfers", "cold"];
 
 type Kernels = Vec<(String, TestFile)>;
 
@@ -41,9 +42,9 @@ fn main() -> Result<()> {
         _ => (false, &arguments[..]),
     };
     let (suite, programs) = (timed_files("tests/kernels")?, timed_files("tests/programs")?);
-    let features = timed_files("tests/features")?;
-    let names: Vec<_> =
-        suite.iter().chain(&programs).chain(&features).map(|(name, _)| name.as_str()).chain(TABLES).collect();
+    let (features, groups) = (timed_files("tests/features")?, timed_files("tests/work_groups/timed")?);
+    let files = [&suite, &programs, &features, &groups].into_iter().flatten();
+    let names: Vec<_> = files.map(|(name, _)| name.as_str()).chain(TABLES).collect();
     if let Some(unknown) = arguments.iter().find(|argument| !names.contains(&argument.as_str())) {
         return Err(format!("`{unknown}` is none of {}", names.join(", ")).into());
     }
@@ -66,6 +67,7 @@ fn main() -> Result<()> {
     table.mean();
     beside_pocl("Kernels from other fields", &programs, |name| is_picked("programs") || is_picked(name), false)?;
     features::table(&Vec::from_iter(features.iter().filter(|(name, _)| is_picked("features") || is_picked(name))))?;
+    work_groups::tables(&Vec::from_iter(groups.iter().filter(|(name, _)| is_picked("groups") || is_picked(name))))?;
     if is_picked("warm") {
         warm()?;
     }

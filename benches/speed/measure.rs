@@ -58,7 +58,7 @@ impl<'a> Trial<'a> {
 
     /// `by_hand` names the hand-written shaders for this launch, if it has them.
     pub fn measure(&self, profiles: &[&str], by_hand: Option<&str>) -> Result<Measurement> {
-        let case = &self.case;
+        let (case, steps) = (&self.case, self.case.timed_steps());
         let devices = profiles.iter().copied().map(device::open).collect::<Result<Vec<_>>>()?;
         let (mut on_fragcl, mut shaders) = (Vec::new(), Vec::new());
         for (device, profile) in devices.iter().zip(profiles) {
@@ -72,9 +72,8 @@ impl<'a> Trial<'a> {
         let (pocl, icd) = (Pocl::new(Mode::Default)?, Pocl::replaced_by_icd()?);
         let (on_pocl, on_icd) = (load(&pocl, self.file, case)?, self.checked("the ICD", &icd)?);
 
-        let mut contenders: Vec<Contender> =
-            vec![Box::new(|| on_pocl.run(&case.steps)), Box::new(|| on_icd.run(&case.steps))];
-        contenders.extend(on_fragcl.iter().map(|loaded| Box::new(|| loaded.run(&case.steps)) as Contender));
+        let mut contenders: Vec<Contender> = vec![Box::new(|| on_pocl.run(steps)), Box::new(|| on_icd.run(steps))];
+        contenders.extend(on_fragcl.iter().map(|loaded| Box::new(|| loaded.run(steps)) as Contender));
         contenders.extend(shaders.iter().map(|shader| Box::new(|| shader.run()) as Contender));
         let times = best_times(&mut contenders)?;
 

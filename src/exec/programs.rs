@@ -25,7 +25,9 @@ pub struct Shader {
     pub cost: Cost,
     /// The most fragments that it draws in one launch, if that is known.
     pub fragments: Option<u64>,
-    /// Likewise the most iterations of each loop, in the order of the source.
+    /// The most instructions that one fragment is expected to execute.
+    pub work: u64,
+    /// The most iterations of each loop, in the order of the source, where that is known.
     pub iterations: Vec<Option<u64>>,
 }
 
@@ -37,6 +39,7 @@ impl Shader {
             fragment: pass.fragment.clone(),
             cost: pass.cost,
             fragments: draws.and_then(|draws| draws.checked_mul(area)),
+            work: pass.work,
             iterations: pass.has_opening_loop.then_some(Some(1)).into_iter().chain(pass.iterations(None)).collect(),
         }
     }

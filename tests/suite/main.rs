@@ -43,3 +43,4 @@ mod snapshots;
 mod soak;
 mod streams;
 mod tuning;
+mod work_groups;

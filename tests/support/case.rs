@@ -42,6 +42,11 @@ impl Case {
         self.steps.iter().filter_map(|step| if let Step::Launch(launch) = step { Some(launch) } else { None }).collect()
     }
 
+    /// If the host writes, what precedes its first write only prepares, and what follows its second only checks.
+    pub fn timed_steps(&self) -> &[Step] {
+        self.steps.split(|step| matches!(step, Step::Write { .. })).nth(1).unwrap_or(&self.steps)
+    }
+
     /// Every buffer before the first launch.
     pub fn contents(&self) -> Vec<Vec<u8>> {
         self.buffers.iter().map(|buffer| buffer.contents.clone()).collect()

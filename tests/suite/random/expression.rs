@@ -43,6 +43,15 @@ impl Generator {
         }
     }
 
+    /// Unlike an exclusive or, a sum shows a term that is added twice. It wraps, or stays a tame float.
+    pub fn sum(&self, a: &str, b: &str, wanted: Type) -> String {
+        if wanted.is_float() {
+            return self.tame(&format!("{a} + {b}"));
+        }
+        let unsigned = wanted.with_kind(Kind::Unsigned);
+        format!("as_{wanted}(({unsigned})(as_{unsigned}({a}) + as_{unsigned}({b})))")
+    }
+
     pub fn condition(&mut self, depth: u32) -> String {
         let comparison = self.pick(&["<", "<=", ">", ">=", "==", "!="]);
         match self.rng.u32(..8) {

@@ -113,6 +113,15 @@ impl Generator {
         }
     }
 
+    /// For kernels that run on every GPU's own arithmetic.
+    pub fn without_rounding(seed: u64) -> Generator {
+        let mut generator = Generator::new(seed);
+        if generator.numbers == Numbers::RoundedFloats {
+            generator.numbers = Numbers::ExactFloats;
+        }
+        generator
+    }
+
     pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
         items[self.rng.usize(..items.len())].clone()
     }

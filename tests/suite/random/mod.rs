@@ -1,13 +1,14 @@
 //! Seeded random kernels give PoCL's results, bit for bit, on the oracle, the interpreter and GL.
 //!
-//! In each of two families, each seed makes a file test. Its kernel has no undefined behaviour, and uses floats only where OpenCL allows one
-//! result. To study a failure, save the printed file under `tests/`.
+//! In each of three families, each seed makes a file test. Its kernel has no undefined behaviour, and uses floats only
+//! where OpenCL allows one result. To study a failure, save the printed file under `tests/`.
 
 mod bounded;
 mod expression;
 mod extended;
 mod floats;
 mod generator;
+mod groups;
 mod kernel;
 mod loops;
 mod range;
@@ -31,25 +32,39 @@ pub struct Family {
     pub generate: fn(u64) -> String,
     /// The name of the test that checks it.
     pub test: &'static str,
+    /// How many seeds are checked unless `FRAGCL_TEST_SEEDS` names some.
+    usual_seeds: u64,
+}
+
+impl Family {
+    pub fn seeds(&self) -> Range<u64> {
+        let Ok(text) = env::var("FRAGCL_TEST_SEEDS") else { return 0..self.usual_seeds };
+        let (first, end) = text.split_once("..").expect("FRAGCL_TEST_SEEDS is FIRST..END");
+        first.parse().unwrap()..end.parse().unwrap()
+    }
+
+    /// The seeds, as many at a time as make one program.
+    pub fn batches(&self) -> Vec<Range<u64>> {
+        let batch = |first| first..self.seeds().end.min(first + KERNELS_PER_PROGRAM as u64);
+        self.seeds().step_by(KERNELS_PER_PROGRAM).map(batch).collect()
+    }
+
+    fn print(&self) {
+        self.seeds().for_each(|seed| println!("{}", (self.generate)(seed)));
+    }
 }
 
 /// Kernels that compute all sorts of things, and store to the work-item's own element.
-pub const STREAM: Family = Family { generate: kernel::generate, test: "random::kernels_agree_with_pocl" };
+pub const STREAM: Family =
+    Family { generate: kernel::generate, test: "random::kernels_agree_with_pocl", usual_seeds: 240 };
 
 /// Kernels that compute little, and store in all the ways that the extended level accepts.
-pub const EXTENDED: Family = Family { generate: extended::generate, test: "random::extended_stores_agree_with_pocl" };
+pub const EXTENDED: Family =
+    Family { generate: extended::generate, test: "random::extended_stores_agree_with_pocl", usual_seeds: 240 };
 
-pub fn seeds() -> Range<u64> {
-    let text = env::var("FRAGCL_TEST_SEEDS").unwrap_or_else(|_| "0..240".to_owned());
-    let (first, end) = text.split_once("..").expect("FRAGCL_TEST_SEEDS is FIRST..END");
-    first.parse().unwrap()..end.parse().unwrap()
-}
-
-/// The seeds, as many at a time as make one program.
-pub fn batches() -> Vec<Range<u64>> {
-    let batch = |first| first..seeds().end.min(first + KERNELS_PER_PROGRAM as u64);
-    seeds().step_by(KERNELS_PER_PROGRAM).map(batch).collect()
-}
+/// Kernels whose work-items share memory, through barriers and atomics.
+pub const GROUPS: Family =
+    Family { generate: groups::generate, test: "random::work_groups_agree_with_pocl", usual_seeds: 100 };
 
 #[test]
 fn kernels_agree_with_pocl() {
@@ -61,9 +76,15 @@ fn extended_stores_agree_with_pocl() {
     check(&EXTENDED);
 }
 
+#[test]
+fn work_groups_agree_with_pocl() {
+    check(&GROUPS);
+}
+
 fn check(family: &Family) {
     let file = |seed| TestFile::parse(&format!("seed_{seed}.cl"), &(family.generate)(seed)).unwrap();
-    let (seeds, targets) = (Vec::from_iter(seeds()), targets("oracle,interpreter,interpreter/tiny,native,gles2"));
+    let (seeds, targets) =
+        (Vec::from_iter(family.seeds()), targets("oracle,interpreter,interpreter/tiny,native,gles2"));
     assert!(!seeds.is_empty());
     check_all(&Vec::from_iter(seeds.chunks(KERNELS_PER_PROGRAM)), |seeds| {
         let files = Vec::from_iter(seeds.iter().map(|&seed| file(seed)));
@@ -82,11 +103,17 @@ fn check(family: &Family) {
 #[test]
 #[ignore = "prints the seeds' files, and checks nothing"]
 fn print_files() {
-    seeds().for_each(|seed| println!("{}", (STREAM.generate)(seed)));
+    STREAM.print();
 }
 
 #[test]
 #[ignore = "prints the seeds' files, and checks nothing"]
 fn print_extended_files() {
-    seeds().for_each(|seed| println!("{}", (EXTENDED.generate)(seed)));
+    EXTENDED.print();
+}
+
+#[test]
+#[ignore = "prints the seeds' files, and checks nothing"]
+fn print_group_files() {
+    GROUPS.print();
 }

@@ -66,7 +66,7 @@ impl Generator {
     }
 
     /// Most assignments use the old value, so that little of the kernel is dead.
-    fn assignment(&mut self) -> String {
+    pub fn assignment(&mut self) -> String {
         let (place, value_type) = self.place();
         let depth = self.pick(&[0, 0, 1, 1, 2]);
         let value = match self.rng.u32(..6) {
@@ -142,4 +142,15 @@ impl Generator {
         lines.push("}".into());
         lines
     }
+}
+
+/// A kernel's body from lines that have no indentation of their own.
+pub fn indented(lines: &[String]) -> String {
+    let (mut text, mut depth) = (String::new(), 1);
+    for line in lines {
+        depth -= usize::from(line.starts_with('}'));
+        text += &format!("{}{line}\n", "    ".repeat(depth));
+        depth += usize::from(line.ends_with('{'));
+    }
+    text
 }

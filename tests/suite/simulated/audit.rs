@@ -92,7 +92,7 @@ fn without_workarounds() -> Result<()> {
     let for_shaders = Quirk::ALL.iter().filter(|quirk| !TRANSFERS.contains(quirk)).map(|quirk| quirk.name());
     let skipped = env::var("FRAGCL_SKIP_WORKAROUNDS").unwrap_or_else(|_| Vec::from_iter(for_shaders).join(","));
     let findings = Findings::default();
-    in_parallel(&random::batches(), |seeds| {
+    in_parallel(&random::STREAM.batches(), |seeds| {
         rounding_to_nearest().into_iter().try_for_each(|gpu| {
             findings.add(gpu, format!("seeds {seeds:?}"), seeds.clone().count(), || {
                 let mut test = worker::test(Some(gpu), random::STREAM.test, "native")?;

@@ -11,12 +11,12 @@ use std::sync::Mutex;
 use super::gpu::{Gpu, chips};
 use super::recorded::{self, Counts};
 use super::{SUITE, in_parallel};
-use crate::corpus;
 use crate::runner::documented_refusal;
 use crate::support::Result;
 use crate::support::command_line::{CommandLine, FRAGCL};
 use crate::support::file::TestFile;
 use crate::support::platform::{Loaded, Platform};
+use crate::{corpus, work_groups};
 
 #[derive(Debug, PartialEq)]
 struct Draw {
@@ -59,8 +59,8 @@ fn probes(gpu: Gpu) -> Result<Vec<Draw>> {
 }
 
 /// `None` if the GPU refuses the kernel.
-fn count(gpu: Gpu, path: &str, probes: &[Draw]) -> Result<Option<u64>> {
-    let (file, command) = (TestFile::load(path)?, || fragcl(gpu));
+fn count(gpu: Gpu, file: &TestFile, probes: &[Draw]) -> Result<Option<u64>> {
+    let command = || fragcl(gpu);
     let command_line = CommandLine::new(&command);
     let program = command_line.build(&file.source)?;
     for template in &file.templates {
@@ -104,7 +104,8 @@ fn counts() -> Result<()> {
         // `yuv_to_rgb_709.cl` only runs one of the kernels again, on three pixels.
         in_parallel(&corpus::paths(&format!("{SUITE},-yuv_to_rgb_709")), |file| {
             let kernel = file.rsplit('/').next().unwrap_or(file).trim_end_matches(".cl");
-            let count = count(gpu, file, &probes).map_err(|error| format!("{group}{kernel}: {error}"))?;
+            let count =
+                count(gpu, &TestFile::load(file)?, &probes).map_err(|error| format!("{group}{kernel}: {error}"))?;
             measured.lock().unwrap().extend(count.map(|count| (format!("{group}{kernel}"), count)));
             Ok(())
         });
@@ -122,6 +123,15 @@ fn counts() -> Result<()> {
         }
     }
     if problems.is_empty() { Ok(()) } else { Err(problems.join("; ").into()) }
+}
+
+#[test]
+#[ignore = "ci/simulated-gpus runs it"]
+fn tiles() {
+    in_parallel(&chips(), |&gpu| {
+        let probes = probes(gpu)?;
+        work_groups::compare_twins(gpu.name, |file| count(gpu, file, &probes))
+    });
 }
 
 #[test]

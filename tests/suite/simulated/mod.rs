@@ -109,9 +109,15 @@ fn extended() -> Result<()> {
     tally_family("extended", &random::EXTENDED)
 }
 
+#[test]
+#[ignore = "ci/simulated-gpus runs it"]
+fn groups() -> Result<()> {
+    tally_family("groups", &random::GROUPS)
+}
+
 fn tally_family(part: &'static str, family: &Family) -> Result<()> {
     let tally = Tally::new(part);
-    in_parallel(&random::batches(), |batch| tally_seeds(&tally, family, batch.clone()));
+    in_parallel(&family.batches(), |batch| tally_seeds(&tally, family, batch.clone()));
     tally.judge()
 }
 

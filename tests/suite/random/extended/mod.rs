@@ -9,16 +9,13 @@ mod walk;
 
 use self::statement::Body;
 use super::bounded::Bounded;
-use super::generator::{Generator, Name, Numbers, Storage, Type};
+use super::generator::{Generator, Name, Storage, Type};
 use super::range::Grid;
 use super::signature::Signature;
+use super::statement::indented;
 
 pub fn generate(seed: u64) -> String {
-    let mut generator = Generator::new(seed);
-    // The other family tests rounding. These kernels run on every GPU's own arithmetic.
-    if generator.numbers == Numbers::RoundedFloats {
-        generator.numbers = Numbers::ExactFloats;
-    }
+    let mut generator = Generator::without_rounding(seed);
     let (walk, turns) = (generator.walk(), generator.turns());
     let (w, h) = (walk.w, walk.h);
     let counters = [("x", w), ("y", h), ("i", w * h), ("w", w), ("h", h), ("turns", turns)];
@@ -53,14 +50,4 @@ pub fn generate(seed: u64) -> String {
 ",
         walk.global, walk.offset, walk.local
     )
-}
-
-fn indented(lines: &[String]) -> String {
-    let (mut text, mut depth) = (String::new(), 1);
-    for line in lines {
-        depth -= usize::from(line.starts_with('}'));
-        text += &format!("{}{line}\n", "    ".repeat(depth));
-        depth += usize::from(line.ends_with('{'));
-    }
-    text
 }

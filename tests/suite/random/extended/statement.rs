@@ -3,7 +3,7 @@
 use super::output::Output;
 use crate::random::bounded::Bounded;
 use crate::random::generator::{Generator, Type};
-use crate::support::types::{Kind, Scalar};
+use crate::support::types::Scalar;
 
 /// Which slots of an output a statement may touch. The subset leaves out a loop that reads what an earlier iteration
 /// stored at a moving index, so a loop treats each output in one way, unless it is the cell's own struct.
@@ -118,7 +118,7 @@ impl<'a> Body<'a> {
         let output = &self.outputs[index];
         let k = self.open_loop(output.slots - 1);
         let [earlier, later] = [k.clone(), format!("{k} + 1")].map(|slot| output.place(self.generator, &slot));
-        self.lines.push(format!("{later} = {};", self.sum(&later, &earlier, output.value_type)));
+        self.lines.push(format!("{later} = {};", self.generator.sum(&later, &earlier, output.value_type)));
         self.close_loop();
     }
 
@@ -217,7 +217,7 @@ impl<'a> Body<'a> {
             let (old, old_type) =
                 if self.generator.rng.bool() { (place.clone(), value_type) } else { self.place(index) };
             let old = self.generator.convert(old, old_type, value_type);
-            value = self.sum(&old, &value, value_type);
+            value = self.generator.sum(&old, &value, value_type);
         }
         self.lines.push(format!("{place} = {value};"));
     }
@@ -238,15 +238,6 @@ impl<'a> Body<'a> {
         let mark = format!("(3 * i{counters} + {})", generator.rng.u32(..100));
         // Nothing deeper: with work-groups, PoCL 3.1 miscompiles a loop that converts a constant with saturation.
         let (mark, other) = (generator.convert(mark, Type::INT, wanted), generator.leaf(wanted));
-        self.sum(&mark, &other, wanted)
-    }
-
-    /// Unlike an exclusive or, a sum shows a term that is added twice. It wraps, or stays a tame float.
-    fn sum(&self, a: &str, b: &str, wanted: Type) -> String {
-        if wanted.is_float() {
-            return self.generator.tame(&format!("{a} + {b}"));
-        }
-        let unsigned = wanted.with_kind(Kind::Unsigned);
-        format!("as_{wanted}(({unsigned})(as_{unsigned}({a}) + as_{unsigned}({b})))")
+        generator.sum(&mark, &other, wanted)
     }
 }

@@ -1,0 +1,82 @@
+//! What work-group kernels cost: a tile nothing, and a histogram or a list a few draws.
+
+use std::fs;
+
+use crate::shaders::translate;
+use crate::support::file::TestFile;
+use crate::support::platform::{Loaded, Platform};
+use crate::support::{Result, device};
+
+/// Each has a kernel `tiled`, which its case runs, and a kernel `untiled` with the same parameters and results.
+const TWINS: [&str; 4] = ["tiled_product", "tiled_stencil", "tiled_transpose", "tiled_nbody"];
+
+fn twins(name: &str) -> Result<[TestFile; 2]> {
+    let path = format!("tests/work_groups/timed/{name}.cl");
+    let text = fs::read_to_string(&path)?;
+    Ok([TestFile::parse(&path, &text)?, TestFile::parse(&path, &text.replace("run: tiled", "run: untiled"))?])
+}
+
+/// `count` gives the instructions that a file's launch executes, or `None` if the GPU refuses it.
+pub fn compare_twins(gpu: &str, count: impl Fn(&TestFile) -> Result<Option<u64>>) -> Result<()> {
+    let mut excesses = Vec::new();
+    for name in TWINS {
+        let [tiled, untiled] = twins(name)?;
+        let Some(untiled) = count(&untiled)? else { continue };
+        let tiled = count(&tiled)?.ok_or(format!("{gpu} refuses {name}, but not its twin"))?;
+        let summary = format!("{name} on {gpu}: {tiled} instructions, and {untiled} without tiles");
+        eprintln!("{summary}");
+        excesses.extend((10 * tiled > 11 * untiled).then_some(summary));
+    }
+    if excesses.is_empty() { Ok(()) } else { Err(excesses.join("; ").into()) }
+}
+
+#[test]
+fn twins_have_the_same_results() -> Result<()> {
+    let device = device::open("interpreter")?;
+    for name in TWINS {
+        let [tiled, untiled] = twins(name)?.map(|file| {
+            let case = file.timed()?.instantiate(&file.timed()?.variants[0])?;
+            Loaded::new(&device, &device.build(&file.source)?, &case)?.results()
+        });
+        assert!(tiled? == untiled?, "{name}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_tile_adds_at_most_a_tenth_to_the_planned_instructions() {
+    let failures = ["gles2", "gc-nano", "vc4", "rv6xx"].into_iter().filter_map(|profile| {
+        let planned = |file: &TestFile| {
+            let device = device::open(&format!("interpreter/{profile}"))?;
+            let case = file.timed()?.instantiate(file.bench_variables()?.split('|').next().unwrap_or_default())?;
+            let launch = case.launches()[0];
+            let kernel = device.kernel(&device.build(&file.source)?, &launch.kernel)?;
+            let memories = case.buffers.iter().map(|buffer| device.allocate(buffer)).collect::<Result<Vec<_>>>()?;
+            let shaders = translate(&device, &kernel, launch, &memories)?;
+            let total = shaders.iter().map(|shader| Some(shader.fragments? * shader.work)).sum::<Option<u64>>();
+            Ok(Some(total.filter(|&total| total > 0).ok_or("the plan's length is unknown")?))
+        };
+        compare_twins(profile, planned).err().map(|error| error.to_string())
+    });
+    assert_eq!(Vec::from_iter(failures), [""; 0]);
+}
+
+#[test]
+fn a_frame_s_histogram_and_its_edge_points_take_four_draws_each() -> Result<()> {
+    let launches =
+        [("histograms", "n=307200"), ("timed/histogram", "w=640 h=480 groups=20"), ("timed/append", "w=640 h=480")];
+    for (name, variables) in launches {
+        let file = TestFile::load(&format!("tests/work_groups/{name}.cl"))?;
+        let case = file.templates[0].instantiate(variables)?;
+        for profile in ["native", "gles2", "gc-nano"] {
+            let device = device::open(profile)?;
+            let loaded = Loaded::new(&device, &device.build(&file.source)?, &case)?;
+            loaded.run(&case.steps)?;
+            let before = device.statistics().draws;
+            loaded.run(case.timed_steps())?;
+            let draws = device.statistics().draws - before;
+            assert!(draws <= 4, "{name} takes {draws} draws on {profile}");
+        }
+    }
+    Ok(())
+}
