@@ -177,8 +177,9 @@ impl Kernel {
         let data = self.generator.data(element, count);
         let (place, value) = (format!("{}[{place}]", self.buffer("out", element, count, &data)), self.value(element));
         let value = if self.generator.one_in(3) { self.generator.sum(&place, &value, element) } else { value };
-        let guard = if self.generator.rng.bool() { self.generator.condition(0) } else { "1".to_owned() };
-        self.lines.push(format!("if ({guard}) {place} = {value};"));
+        let guard =
+            if self.generator.rng.bool() { format!("if ({}) ", self.generator.condition(0)) } else { String::new() };
+        self.lines.push(format!("{guard}{place} = {value};"));
     }
 
     /// Atomics in which all groups meet.
