@@ -25,7 +25,7 @@ pub use shape::Shape;
 const MAX_OUTPUTS: usize = 8;
 
 /// Which kernels are accepted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Level {
     /// The strict level: a stream kernel in Brook's sense, whose every store goes to the work-item's own element.
     #[default]

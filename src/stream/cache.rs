@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use crate::{BuildOptions, Kernel, Program, Result};
+use crate::{BuildOptions, Kernel, Level, Program, Result};
 
 /// Past this many kernels on a thread, the one that has gone unused the longest is dropped.
 const MOST_KERNELS: usize = 512;
@@ -14,6 +14,7 @@ pub struct Source {
     pub text: String,
     /// Users' texts are files of their own, so that an error in one is at its own line.
     pub headers: Vec<(String, String)>,
+    pub level: Level,
 }
 
 #[derive(Default)]
@@ -44,8 +45,8 @@ pub fn kernel(source: Source) -> Result<Kernel> {
     })
 }
 
-fn compile(Source { text, headers }: &Source) -> Result<Kernel> {
+fn compile(Source { text, headers, level }: &Source) -> Result<Kernel> {
     log::trace!("\n{text}");
     let options = headers.iter().fold(BuildOptions::default(), |options, (name, text)| options.header(name, text));
-    Program::build("<stream>", text, &options)?.kernel("stream")
+    Program::build("<stream>", text, &options)?.kernel_at("stream", *level)
 }

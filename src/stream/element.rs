@@ -40,6 +40,9 @@ pub trait Number: Element {
     const LESS: &'static str = "x < y";
 }
 
+/// A scalar integer.
+pub trait Integer: Number {}
+
 macro_rules! vectors {
     ($scalar:ty, $name:literal, $($lanes:literal)*) => {
         $(impl Element for [$scalar; $lanes] {
@@ -63,6 +66,7 @@ macro_rules! integers {
             const LOWEST: Self = Self::MIN;
             const HIGHEST: Self = Self::MAX;
         }
+        impl Integer for $scalar {}
     )*};
 }
 

@@ -1,15 +1,19 @@
-//! Compaction: a scan counts the items that stay, and each place of the result searches the counts for its item.
+//! Compaction: the GPU computes which items stay, and the host lists them.
 
 use std::fmt;
 
 use super::column::Column;
 use super::element::Type;
 use super::function::Call;
-use super::search::{ranks, searching};
+use super::launch::{Launch, Template, template};
+use super::refusal::naming;
+use super::shape::Shape;
 use super::{Element, Function, Item, Stream, Value};
 use crate::Result;
 
-/// The items that a filter kept, in their order. How many there are is known only to the device.
+const APPEND: Template = template!("append.cl");
+
+/// The items that a filter kept, in their order.
 pub struct Selection<T> {
     padded: Stream<T>,
     count: Value<u32>,
@@ -20,29 +24,31 @@ impl<T: Item> Stream<T> {
     #[track_caller]
     pub fn filter(&self, predicate: impl Into<Function>) -> Result<Selection<T>> {
         let predicate = Call::new(predicate.into(), "bool")?;
-        searching("filter", || self.select(predicate))
+        naming("filter", || self.select(predicate))
     }
 
     fn select(&self, predicate: Call) -> Result<Selection<T>> {
-        let items = self.flatten()?;
-        let kept = Stream::<u32>::of([Column::call(&items.columns, predicate, Type::of::<u32>())?]);
-        let counts = kept.inclusive_scan("x + y")?;
-        let sources = Stream::of([ranks(counts.column(), items.len(), items.column().shape())?]);
-        let count = match items.len().checked_sub(1) {
-            Some(last) => counts.slice(last..)?,
-            None => Stream::repeat(self.device(), 0, 1)?,
-        };
-        Ok(Selection { padded: items.gather(&sources)?.evaluate()?, count: Value(count.evaluate()?) })
+        let (device, uint) = (self.device(), Type::of::<u32>());
+        let count = Column::allocate(device, uint, Shape::row(1))?;
+        let padded = self.each_column(|column| Column::allocate(device, column.ty(), Shape::row(self.len())))?;
+        let (mut launch, mut stores) = (Launch::scattering(device, APPEND), String::new());
+        launch.input("KEPT", &Column::call(&self.columns, predicate, uint)?).output("count", uint, &count.buffer()?);
+        for (index, (items, kept)) in self.columns.iter().zip(&padded.columns).enumerate() {
+            launch.input(&format!("IN{index}"), items).output(&format!("out{index}"), kept.ty(), &kept.buffer()?);
+            stores += &format!("out{index}[at] = IN{index}(x, y); ");
+        }
+        launch.define("STORES", &stores).run(self.column().shape())?;
+        Ok(Selection { padded, count: Value(Stream::of([count])) })
     }
 }
 
 impl<T: Item> Selection<T> {
-    /// How many were kept, still on the device.
+    /// How many were kept, as an operand for functions.
     pub fn count(&self) -> &Value<u32> {
         &self.count
     }
 
-    /// The kept items and then zeros, as long as the stream that was filtered. Nothing visits the host.
+    /// The kept items and then zeros, as long as the stream that was filtered.
     pub fn padded(&self) -> &Stream<T> {
         &self.padded
     }

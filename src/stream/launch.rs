@@ -10,7 +10,7 @@ use super::function::Call;
 use super::fuse::{Body, Position};
 use super::shape::Shape;
 use super::unit::{Parameter, Passed, Unit};
-use crate::{Argument, Device, Error, RawBuffer, Result};
+use crate::{Argument, Device, Error, Level, RawBuffer, Result};
 
 /// A file's name and text.
 pub type Template = (&'static str, &'static str);
@@ -25,6 +25,7 @@ pub(super) use template;
 pub struct Launch<'a> {
     device: &'a Device,
     template: Template,
+    level: Level,
     unit: Unit,
     /// The functions and macros that the template uses.
     definitions: String,
@@ -32,7 +33,12 @@ pub struct Launch<'a> {
 
 impl Launch<'_> {
     pub fn new(device: &Device, template: Template) -> Launch<'_> {
-        Launch { device, template, unit: Unit::default(), definitions: String::new() }
+        Launch { device, template, level: Level::Stream, unit: Unit::default(), definitions: String::new() }
+    }
+
+    /// For a template that has atomics.
+    pub fn scattering(device: &Device, template: Template) -> Launch<'_> {
+        Launch { level: Level::Extended, ..Launch::new(device, template) }
     }
 
     pub fn define(&mut self, name: &str, text: &str) -> &mut Self {
@@ -125,6 +131,6 @@ impl Launch<'_> {
             text += &format!("#include \"<stream>/{name}\"\n");
             headers.push((format!("<stream>/{name}"), template.into()));
         }
-        Source { text, headers }
+        Source { text, headers, level: self.level }
     }
 }

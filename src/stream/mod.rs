@@ -1,4 +1,4 @@
-//! Brook-style streams: whole-array operators, built as stream kernels on the crate's public API.
+//! Brook-style streams: whole-array operators, built as kernels on the crate's public API.
 //!
 //! ```
 //! use fragcl::Device;
@@ -25,9 +25,9 @@ mod launch;
 mod map;
 mod names;
 mod reduce;
+mod refusal;
 mod scan;
 mod scatter;
-mod search;
 mod shape;
 mod sort;
 mod start;
@@ -39,7 +39,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use self::column::Column;
-pub use self::element::{Element, Item, Number};
+pub use self::element::{Element, Integer, Item, Number};
 pub use self::filter::Selection;
 pub use self::function::{Function, Operand};
 pub use self::reduce::Value;
@@ -50,7 +50,8 @@ use crate::{Buffer, Device, Error, Result};
 /// Rows of items on a device, or a recipe for them. A 1D stream is one row.
 ///
 /// Maps, zips, gathers and views are lazy: they read their buffers, and report errors in their functions, each time
-/// that a result is needed. Reductions, scans, filters, sorts, histograms and scatters are queued at once.
+/// that a result is needed. Reductions, scans and sorts are queued at once. Filters, histograms and scatters also wait
+/// for the GPU.
 ///
 /// Operators that do not speak of rows see the items in row-major order. Clones are cheap.
 pub struct Stream<T> {

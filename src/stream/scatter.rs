@@ -1,26 +1,30 @@
-//! Histograms and scatters. Both sort the destinations, so that each can search for what belongs to it.
+//! Histograms and scatters, by atomics: the GPU computes where each item goes, and the host goes through those places.
 
 use super::column::Column;
-use super::search::{ranks, searching};
+use super::element::Type;
+use super::launch::{Launch, Template, template};
+use super::refusal::naming;
 use super::shape::Shape;
-use super::sort::Sorted;
-use super::{Item, Number, Stream};
+use super::{Integer, Item, Stream};
 use crate::Result;
 
-/// A histogram sorts runs of about this many items for each bin, so its cost for an item does not grow with the length.
-const ITEMS_PER_BIN: usize = 4;
+const HISTOGRAM: Template = template!("histogram.cl");
+const LAST: Template = template!("last.cl");
 
-impl Stream<u32> {
-    /// How many items equal each of `0..bins`. Larger items are not counted.
-    pub fn histogram(&self, bins: usize) -> Result<Self> {
-        searching("histogram", || {
-            let run = Shape::checked(bins, 1)?.len().saturating_mul(ITEMS_PER_BIN).next_power_of_two();
-            let run = run.min(self.len()).max(1);
-            let sorted = Sorted::new(&self.column().flat()?, u32::LESS.into(), run, false)?;
-            let in_runs = ranks(&sorted.keys, run, Shape::checked(bins, self.len().div_ceil(run))?)?;
-            with_previous(Stream::<u32>::of([in_runs]).reduce_columns(0, "x + y")?.column())?
-                .map::<u32>("x - y")?
-                .evaluate()
+const UINT: Type = Type::of::<u32>();
+
+impl<T: Integer> Stream<T> {
+    /// How many items equal each of `0..bins`. Other items are not counted.
+    pub fn histogram(&self, bins: usize) -> Result<Stream<u32>> {
+        naming("histogram", || {
+            let counts = Column::allocate(self.device(), UINT, Shape::checked(bins, 1)?)?;
+            Launch::scattering(self.device(), HISTOGRAM)
+                .define("ITEM", T::NAME)
+                .input("IN", self.column())
+                .size("bins", bins)
+                .output("counts", UINT, &counts.buffer()?)
+                .run(self.column().shape())?;
+            Ok(Stream::of([counts]))
         })
     }
 }
@@ -30,19 +34,18 @@ impl<T: Item> Stream<T> {
     ///
     /// Of items with one index, the last wins, as in a loop on the host. An index past the end is ignored.
     pub fn scatter(&self, indices: &Stream<u32>, onto: &Self) -> Result<Self> {
-        searching("scatter", || {
+        naming("scatter", || {
             self.column().shape().must_equal(indices.column().shape(), "scatter")?;
-            let sorted = Sorted::new(&indices.column().flat()?, u32::LESS.into(), self.len(), true)?;
-            let ends = ranks(&sorted.keys, self.len(), Shape::row(onto.len()))?.reshaped(onto.column().shape())?;
-            let lasts = with_previous(&ends)?.map("x > y ? x - 1 : UINT_MAX")?;
-            let sources = Stream::<u32>::of(sorted.order).gather_or(&lasts, u32::MAX)?;
-            let placed = |(items, onto): (&Column, _)| items.gather(sources.column(), onto)?.stored();
+            let lasts = Column::allocate(self.device(), UINT, onto.column().shape())?;
+            Launch::scattering(self.device(), LAST)
+                .input("INDICES", indices.column())
+                .size("places", onto.len())
+                .output("lasts", UINT, &lasts.buffer()?)
+                .run(self.column().shape())?;
+            // A place that no item goes to wraps past the end, and so keeps what `onto` has.
+            let sources = Column::map(&[lasts], "x - 1".into(), UINT)?;
+            let placed = |(items, onto): (&Column, _)| items.gather(&sources, onto)?.stored();
             self.columns.iter().zip(&onto.columns).map(placed).collect::<Result<Vec<_>>>().map(Stream::of)
         })
     }
-}
-
-/// Pairs each count with the one before it, or with 0.
-fn with_previous(counts: &Column) -> Result<Stream<(u32, u32)>> {
-    Ok(Stream::of([counts.clone(), counts.shifted(&counts.zeros(counts.shape()))?]))
 }

@@ -8,7 +8,7 @@ use super::column::Column;
 use super::element::Type;
 use super::function::Call;
 use super::launch::{Launch, Template, template};
-use super::search::{searching, steps_for};
+use super::refusal::naming;
 use super::shape::Shape;
 use super::{Element, Function, Item, Number, Stream};
 use crate::Result;
@@ -20,17 +20,17 @@ const MERGE: Template = template!("merge.cl");
 const INTERVALS: [usize; 2] = [32, 4];
 
 /// Keys, and optionally the position that each had at first.
-pub struct Sorted {
-    pub keys: Column,
-    pub order: Option<Column>,
+struct Sorted {
+    keys: Column,
+    order: Option<Column>,
 }
 
 impl Sorted {
-    /// Sorts a flat column in runs of `longest`, which is a power of two or at least its length.
-    pub fn new(keys: &Column, less: Function, longest: usize, keeps_order: bool) -> Result<Sorted> {
+    /// Sorts a flat column.
+    fn new(keys: &Column, less: Function, keeps_order: bool) -> Result<Sorted> {
         let less = Call::new(less, "bool")?;
         let first = Sorted { keys: keys.stored()?, order: keeps_order.then(|| keys.indices()).transpose()? };
-        let mut runs = (1..usize::BITS).map(|bit| 1 << bit).take_while(|&run| run < longest.min(keys.len()));
+        let mut runs = (1..usize::BITS).map(|bit| 1 << bit).take_while(|&run| run < keys.len());
         runs.try_fold(first.merge(&less, 1)?, |sorted, run| sorted.merge(&less, run))
     }
 
@@ -69,6 +69,11 @@ impl Sorted {
     }
 }
 
+/// How many halvings tell apart the answers `0..=most`.
+fn steps_for(most: usize) -> usize {
+    (usize::BITS - most.leading_zeros()) as usize
+}
+
 struct Splits {
     column: Column,
     interval: usize,
@@ -79,7 +84,7 @@ impl<T: Element> Stream<T> {
     #[track_caller]
     pub fn sort_by(&self, less: impl Into<Function>) -> Result<Self> {
         let less = less.into();
-        searching("sort", || Ok(Stream::of([Sorted::new(&self.column().flat()?, less, self.len(), false)?.keys])))
+        naming("sort", || Ok(Stream::of([Sorted::new(&self.column().flat()?, less, false)?.keys])))
     }
 }
 
@@ -91,9 +96,7 @@ impl<T: Number> Stream<T> {
 
     /// The positions of the items, in the order in which [`Stream::sort`] puts them.
     pub fn argsort(&self) -> Result<Stream<u32>> {
-        searching("argsort", || {
-            Ok(Stream::of(Sorted::new(&self.column().flat()?, T::LESS.into(), self.len(), true)?.order))
-        })
+        naming("argsort", || Ok(Stream::of(Sorted::new(&self.column().flat()?, T::LESS.into(), true)?.order)))
     }
 }
 
@@ -102,6 +105,6 @@ impl<T: Item> Stream<T> {
     pub fn sort_by_key<K: Number>(&self, keys: &Stream<K>) -> Result<Self> {
         self.column().shape().must_equal(keys.column().shape(), "sort_by_key")?;
         let order = keys.argsort()?;
-        searching("sort_by_key", || self.gather(&order)?.evaluate())
+        naming("sort_by_key", || self.gather(&order)?.evaluate())
     }
 }

@@ -41,6 +41,18 @@ fn operators_along_different_axes_leave_a_buffer_as_it_is_laid_out() -> Result<(
 }
 
 #[test]
+fn a_frame_s_histogram_and_its_bright_points_take_four_draws_each() -> Result<()> {
+    let pixels = Vec::from_iter((0..640 * 480u32).map(|at| (at * 7 % 251) as u8));
+    for device in drivers() {
+        let frame = Stream::over(&device.upload_2d(&pixels, 640, 480)?)?;
+        let points = Stream::coordinates(&device, 640, 480)?.zip(&frame)?;
+        assert!(draws(&device, || frame.histogram(256)?.to_vec())? <= 4);
+        assert!(draws(&device, || points.filter("z > 240")?.to_vec())? <= 4);
+    }
+    Ok(())
+}
+
+#[test]
 fn frames_after_the_first_compile_and_allocate_nothing() -> Result<()> {
     const LEN: usize = 100;
     for device in drivers() {

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::iter::repeat;
 
-use fragcl::stream::{Function, Stream};
-use fragcl::{Arithmetic, Device, Profile};
+use fastrand::Rng;
+use fragcl::stream::{Function, Integer, Stream};
+use fragcl::{Arithmetic, Device, Profile, Result};
 
-use super::{assert_holds, drivers, for_all};
+use super::{Case, assert_holds, drivers, for_all};
 
 #[test]
 fn filters_keep_the_order() {
@@ -75,6 +76,40 @@ fn histograms_count_what_is_inside() {
 }
 
 #[test]
+fn histograms_take_any_integer() {
+    fn check<T: Integer + Into<i128>>(case: &mut Case, item: impl FnMut(&mut Rng) -> T) -> Result<()> {
+        let (items, stream) = case.items(item)?;
+        let count = |bin| items.iter().filter(|&&item| item.into() == bin).count() as u32;
+        assert_holds(&stream.histogram(300)?, (0..300).map(count));
+        Ok(())
+    }
+    for_all(1_000, |case| {
+        check(case, |rng| rng.u8(..))?;
+        check(case, |rng| rng.i8(..))?;
+        check(case, |rng| rng.u16(..400))?;
+        check(case, |rng| rng.i16(-400..400))?;
+        check(case, |rng| rng.i32(-400..400))?;
+        // The low word of a large item looks like a bin.
+        check(case, |rng| rng.u64(..400) | rng.u64(..2) << 32)?;
+        check(case, |rng| rng.i64(0..400) | rng.i64(-1..=1) << 40)
+    });
+}
+
+#[test]
+fn rows_and_computed_indices_keep_the_order() {
+    for_all(900, |case| {
+        let (width, height) = case.matrix();
+        let (items, stream) = case.items(|rng| rng.u8(..))?;
+        let rows = stream.reshape(width, height)?;
+        assert_holds(&rows.filter("x > 99")?.trimmed()?, items.iter().copied().filter(|&item| item > 99));
+        let indices = Stream::indices(case.device, case.len)?.map("x % 5")?.reshape(width, height)?;
+        let last = |place| items.iter().skip(place).step_by(5).next_back().copied().unwrap_or(7);
+        assert_holds(&rows.scatter(&indices, &Stream::repeat(case.device, 7, 5)?)?, (0..5).map(last));
+        Ok(())
+    });
+}
+
+#[test]
 fn in_a_scatter_the_last_item_wins() {
     for_all(400, |case| {
         let places = case.rng.u32(..=case.len as u32) + 1;
@@ -90,11 +125,9 @@ fn in_a_scatter_the_last_item_wins() {
     });
 }
 
-/// These have enough results for their searches to start from coarser ones.
 #[test]
-fn long_searches_cross_gaps() {
+fn long_streams_have_gaps_of_any_length() {
     const BINS: usize = 16_387;
-    // Runs of kept items lie between gaps of many lengths, and the histogram sorts two runs.
     let items: Vec<u32> = (0..140_001u32).map(|at| (at / 3).pow(2) / 1021 % 20_000).collect();
     let mut counts = vec![0; 20_000];
     items.iter().for_each(|&item| counts[item as usize] += 1);
@@ -107,7 +140,7 @@ fn long_searches_cross_gaps() {
 }
 
 #[test]
-fn a_search_that_is_beyond_the_gpu_is_refused_by_name() {
+fn an_operator_that_is_beyond_the_gpu_is_refused_by_name() {
     let device = Device::reference(
         Profile { limits: fragcl::Limits { instructions: Some(4), ..fragcl::Limits::GLES2 }, ..Profile::GLES2 },
         Arithmetic::IEEE,
