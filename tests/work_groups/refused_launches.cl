@@ -1,4 +1,4 @@
-// Races and stray stores that show when a kernel runs.
+// Races, stray stores, and barriers that only some of a group's work-items reach. All depend on the launch.
 // level: extended
 
 // case: n=10 | n=300
@@ -39,4 +39,42 @@ kernel void guard_cuts_a_group(global int *data, int n) {
     tile[get_local_id(0)] = data[get_global_id(0)];
     barrier(CLK_LOCAL_MEM_FENCE);
     data[get_global_id(0)] = tile[0];
+}
+
+// case: n=16 | n=320
+// buffer: int out[n]
+// run: in_a_branch[n](out) local[16]
+// fails: only some
+kernel void in_a_branch(global int *out) {
+    local int tile[16];
+    tile[get_local_id(0)] = 1;
+    if (get_local_id(0) < 8)
+        barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = tile[0];
+}
+
+// case: n=16 | n=320
+// buffer: int out[n]
+// run: after_a_return[n](out) local[16]
+// fails: only some
+kernel void after_a_return(global int *out) {
+    local int tile[16];
+    if (get_local_id(0) % 2)
+        return;
+    tile[get_local_id(0)] = 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = tile[0];
+}
+
+// case: n=16 | n=320
+// buffer: int out[n]
+// run: in_an_uneven_loop[n](out) local[16]
+// fails: only some
+kernel void in_an_uneven_loop(global int *out) {
+    local int tile[16];
+    tile[get_local_id(0)] = 1;
+    for (int k = 0; k < get_local_id(0); k++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[get_global_id(0)] += tile[k];
+    }
 }

@@ -145,7 +145,9 @@ fn an_operator_that_is_beyond_the_gpu_is_refused_by_name() {
         Profile { limits: fragcl::Limits { instructions: Some(4), ..fragcl::Limits::GLES2 }, ..Profile::GLES2 },
         Arithmetic::IEEE,
     );
-    let items = Stream::upload(&device, &[1u32; 100]).unwrap();
+    let items = Stream::upload(&device, &[1u32; 1000]).unwrap();
+    // The host would take a shorter stream, and the GPU would have next to nothing to do for a stored one.
+    let items = items.map::<u32>("x * x % 1001").unwrap();
     for (operator, message) in [
         ("filter", super::message(items.filter("x > 0"))),
         ("sort", super::message(items.sort())),
