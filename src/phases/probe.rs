@@ -1,6 +1,6 @@
 //! Evaluates a value for chosen work-items, as far as their ids decide it. This is range analysis on narrower inputs.
 
-use crate::ir::{Graph, Input, Interval, Op, Query, Range, Schedule, Type, Value};
+use crate::ir::{Arithmetic, Graph, Input, Interval, Op, Query, Range, Schedule, Type, Value};
 use crate::plan::NdRange;
 
 /// Some ids in each dimension.
@@ -44,12 +44,25 @@ impl<'a> Probe<'a> {
                     })
                 }
                 _ if graph[value].operands().is_empty() || is_opaque(graph, value) => continue,
-                _ => Range::of(graph, graph[value], graph.ty(value), |operand| {
-                    self.ranges[self.needed.partition_point(|&other| other < operand)]
-                }),
+                _ => self.range_of_operation(value),
             };
         }
         self.ranges[self.needed.len() - 1]
+    }
+
+    fn range_of_operation(&self, value: Value) -> Range {
+        let (graph, node) = (self.graph, self.graph[value]);
+        let range = |operand: Value| self.ranges[self.needed.partition_point(|&other| other < operand)];
+        let bits = |operand: Value| range(operand).constant(graph.ty(operand));
+        // The ranges of bitwise operations are loose, even for single numbers.
+        if let Op::Binary(op) = node.op
+            && !op.is_float()
+            && let Some((a, b)) = bits(node.args[0]).zip(bits(node.args[1]))
+        {
+            let result = Arithmetic::IEEE.binary(op, graph.ty(node.args[0]), a, b);
+            return Range::Int(Interval::point(result).wrapped(graph.ty(value)));
+        }
+        Range::of(graph, node, graph.ty(value), range)
     }
 
     /// The value's bits for each work-item of a group, where they are the same in all these groups.
