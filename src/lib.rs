@@ -18,8 +18,8 @@
 //! # Ok::<(), fragcl::Error>(())
 //! ```
 //!
-//! A kernel may read anywhere, but each work-item writes only its own elements. Any other kernel is refused, with an
-//! error at its line. Start at [`Program`] and [`Device`].
+//! A kernel may read anywhere, but by default each work-item writes only its own elements. Any other kernel is refused,
+//! with an error at its line, unless you ask for [`Level::Extended`]. Start at [`Program`] and [`Device`].
 
 #![warn(missing_docs)]
 
