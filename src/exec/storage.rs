@@ -9,6 +9,7 @@ use super::transfer::{BAND_BYTES, Tiles};
 use super::{Executor, Failure};
 use crate::gl::Fault;
 use crate::ir::Width;
+use crate::phases::HostBuffer;
 use crate::plan::{BufferState, Layout};
 
 /// Its textures belong to one executor, and go back to it through [`Executor::release`].
@@ -18,6 +19,8 @@ pub struct Storage {
     /// The length of a row, if the user gave the buffer a 2D shape.
     pub shape_row_bytes: Option<u32>,
     pub(super) contents: Contents,
+    /// What the host has of resident contents, between the phases of a launch that only it writes them in.
+    pub(super) fetched: Option<HostBuffer>,
 }
 
 #[derive(Debug)]
@@ -32,11 +35,11 @@ pub(super) enum Contents {
 impl Storage {
     /// `len` is at most `MAX_BUFFER_BYTES`.
     pub fn zeros(len: usize) -> Self {
-        Storage { len, shape_row_bytes: None, contents: Contents::Zeros }
+        Storage { len, shape_row_bytes: None, contents: Contents::Zeros, fetched: None }
     }
 
     pub fn holding(bytes: Vec<u8>) -> Self {
-        Storage { len: bytes.len(), shape_row_bytes: None, contents: Contents::Host(bytes) }
+        Storage { len: bytes.len(), shape_row_bytes: None, contents: Contents::Host(bytes), fetched: None }
     }
 
     pub(super) fn layout(&self) -> Option<Layout> {

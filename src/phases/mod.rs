@@ -21,6 +21,7 @@ mod scatter;
 mod setting;
 mod slot;
 mod timeline;
+mod trees;
 
 pub use host::{HostBuffer, HostKernel};
 pub use program::{Binding, Program, Repeat, Step};
@@ -39,6 +40,7 @@ pub fn at_barriers(kernel: &Kernel, setting: &Setting) -> Result<Program> {
     barriers::check_and_unguard(&mut draft)?;
     counters::count_barrier_loops(&mut draft);
     forward::forward_tiles(&mut draft);
+    trees::fuse_reductions(&mut draft);
     locals::to_scratch(&mut draft)?;
     let timeline = timeline::cut(&draft, barriers::Fences::new(&draft));
     build::build(&draft, &timeline, |_, phase| Ok(vec![Step::Draw(phase)]))

@@ -22,12 +22,13 @@ impl Executor {
         for (index, storage) in call.buffers.iter_mut().enumerate() {
             self.notice_loss(storage);
             let len = storage.state().bytes as usize;
+            let fetched = storage.fetched.take();
             opened.push(match storage.contents {
                 Contents::Lost => return Err(Failure::Lost),
                 Contents::Resident(_) if records.contains(&index) => {
                     HostBuffer::whole(self.read_to_vec(storage, 0..len)?)
                 }
-                Contents::Resident(_) => HostBuffer::on_demand(zeroed(len)?),
+                Contents::Resident(_) => fetched.map_or_else(|| zeroed(len).map(HostBuffer::on_demand), Ok)?,
                 Contents::Zeros => HostBuffer::whole(zeroed(len)?),
                 Contents::Host(_) => HostBuffer::default(),
             });
@@ -54,13 +55,17 @@ impl Executor {
             } else if !storage.is_resident() {
                 self.replace(storage, Contents::Host(buffer.bytes));
             } else if outcome.is_ok() {
-                outcome = self.write_back(storage, &buffer);
+                outcome = self.write_back(storage, buffer);
             }
         }
         outcome
     }
 
-    fn write_back(&mut self, storage: &mut Storage, buffer: &HostBuffer) -> Result<(), Failure> {
-        buffer.changes().into_iter().try_for_each(|part| self.write(storage, part.start, &buffer.bytes[part]))
+    fn write_back(&mut self, storage: &mut Storage, mut buffer: HostBuffer) -> Result<(), Failure> {
+        for part in buffer.take_changes() {
+            self.write(storage, part.start, &buffer.bytes[part])?;
+        }
+        storage.fetched = Some(buffer);
+        Ok(())
     }
 }

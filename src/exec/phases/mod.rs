@@ -186,7 +186,7 @@ impl Executor {
             let division = launcher.division(&launch, refusal.clone(), on).map_err(Failure::Refused)?;
             self.run_division(&source, division, call, action)
         };
-        match attempt(first, action) {
+        let outcome = match attempt(first, action) {
             // Tuning must not decide whether a launch is accepted.
             Err(Failure::Refused(refusal))
                 if refusal.kind == ReportKind::Device
@@ -196,14 +196,25 @@ impl Executor {
                 attempt(Processor::Host, action)
             }
             outcome => outcome,
+        };
+        if launcher.depth == 0 {
+            call.buffers.iter_mut().for_each(|storage| storage.fetched = None);
         }
+        outcome
     }
 
     fn act(&mut self, planner: &mut Planner, call: &mut Call, action: &mut Action) -> Result<(), Failure> {
-        match action {
+        let outcome = match action {
             Action::Draw => self.launch(planner, call.range, call.arguments, call.buffers),
             Action::Oracle(passes) => self.launch_on_oracle(planner, passes, call.range, call.arguments, call.buffers),
             Action::Look(look, is_repeated) => look(self, planner, call, *is_repeated),
+        };
+        // What the host has fetched of them is out of date, unless nothing was drawn.
+        if !matches!(outcome, Err(Failure::Refused(_))) {
+            let written =
+                planner.kernel().kernel.outputs.iter().filter_map(|(param, _)| call.arguments[param.index()].view);
+            written.for_each(|view| call.buffers[view.buffer].fetched = None);
         }
+        outcome
     }
 }

@@ -86,6 +86,7 @@ impl Executor {
     /// Leaves each of the launch's `own` buffers as it was, or lost.
     fn undo(&mut self, frame: &mut Frame, own: usize, backups: &[(usize, usize)]) {
         for buffer in (0..own).filter(|&buffer| frame.changed[buffer]) {
+            frame.buffers[buffer].fetched = None;
             match backups.iter().find(|backup| backup.0 == buffer) {
                 Some(&(_, backup)) => {
                     let [changed, kept] =

@@ -32,9 +32,10 @@ impl HostBuffer {
         page * PAGE..self.bytes.len().min((page + 1) * PAGE)
     }
 
-    /// The bytes to be written back.
-    pub fn changes(&self) -> Vec<Range<usize>> {
-        let Some(changed) = self.changed.clone() else { return vec![] };
+    /// The bytes to be written back. After that the buffer is ready for another run.
+    pub fn take_changes(&mut self) -> Vec<Range<usize>> {
+        self.writers = vec![];
+        let Some(changed) = self.changed.take() else { return vec![] };
         let Some(pages) = &self.pages else { return vec![changed] };
         let part = |page: Range<usize>| page.start.max(changed.start)..page.end.min(changed.end);
         pages.iter().map(|&page| part(self.page(page))).filter(|part| !part.is_empty()).collect()
