@@ -198,9 +198,12 @@ fn last_run(draft: &Draft, schedule: &Schedule) -> Option<Vec<Step>> {
         memory = graph[memory].args[0];
     }
     steps.reverse();
-    let is_written =
-        |load: &Value| graph.as_access(*load).is_some_and(|it| steps.iter().any(|step| step.cell.array == it.param));
-    (!steps.is_empty() && steps.iter().flat_map(|step| &step.loads).all(is_written)).then_some(steps)
+    // A load from before the run may have seen what a store just before it has replaced.
+    let is_of_run = |&load: &Value| {
+        let array = graph.as_access(load).map(|access| access.param);
+        graph[load].args[0] >= memory && steps.iter().any(|step| Some(step.cell.array) == array)
+    };
+    (!steps.is_empty() && steps.iter().flat_map(|step| &step.loads).all(is_of_run)).then_some(steps)
 }
 
 /// A store to the work-item's own cell, of a value that another work-item could compute as well.
