@@ -22,13 +22,14 @@ pub fn check_and_unguard(draft: &mut Draft) -> Result<()> {
     let (graph, range) = (&draft.graph, draft.setting.range);
     let mut seen = FxHashSet::default();
     for barrier in draft.schedule().values(graph).filter(|&value| matches!(graph[value].op, Op::Barrier { .. })) {
-        for (condition, _) in graph.conjuncts(graph[barrier].args[1]) {
-            if seen.insert(condition) && splits_a_group(graph, range, condition) {
-                let message = "only some work-items of a group reach this barrier";
-                return Err(Diagnostic::new(ReportKind::Launch, graph.span(barrier), message)
-                    .note_at(graph.span(condition), "this is true for some of them, and false for others")
-                    .help("move the barrier out of the condition"));
-            }
+        let guard = graph[barrier].args[1];
+        if seen.insert(guard) && splits_a_group(graph, range, guard) {
+            let mut conditions = graph.conjuncts(guard).into_iter().map(|(condition, _)| condition);
+            let culprit = conditions.find(|&condition| splits_a_group(graph, range, condition));
+            let message = "only some work-items of a group reach this barrier";
+            return Err(Diagnostic::new(ReportKind::Launch, graph.span(barrier), message)
+                .note_at(graph.span(culprit.unwrap_or(guard)), "this is true for some of them, and false for others")
+                .help("move the barrier out of the condition"));
         }
     }
     draft.replace(|rewriter, old| {

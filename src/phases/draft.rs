@@ -58,15 +58,15 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// A load from a buffer that nobody writes waits for no store, and no load waits for an atomic to know its guard.
+    /// A load from a buffer that nobody writes waits for no store, nor for an atomic to know its guard.
     fn loosened_load(&self, rewriter: &mut Rewriter, old: Value, from_atomics: &[bool]) -> Value {
         let before = rewriter.old.as_load(old).expect("it is a load");
         let mut load: Load = rewriter.mapped(old).as_load().expect("it is a load");
         if !self.loads_written(rewriter.old, old) {
             load.memory = rewriter.new.input(Input::Memory(load.storage));
-        }
-        if from_atomics[before.guard.index()] {
-            load.guard = rewriter.new.bool(true);
+            if from_atomics[before.guard.index()] {
+                load.guard = rewriter.new.bool(true);
+            }
         }
         rewriter.new.load(load)
     }

@@ -62,7 +62,7 @@ impl Scatter {
     }
 
     pub fn pending<'a>(&'a self, draft: &'a Draft) -> Records<'a> {
-        Records { scatter: self, draft, records: vec![], on_host: FxHashMap::default() }
+        Records { scatter: self, draft, records: vec![], on_host: FxHashMap::default(), may_hold_lock: false }
     }
 }
 
@@ -75,6 +75,8 @@ pub struct Records<'a> {
     records: Vec<(Access, bool)>,
     /// The values that the host will compute, each with its steps from an atomic.
     on_host: FxHashMap<Value, u32>,
+    /// Whether the host has a contended loop to run. It may take a lock, which any later load may need.
+    may_hold_lock: bool,
 }
 
 impl Records<'_> {
@@ -106,6 +108,7 @@ impl Records<'_> {
         };
         let load = graph.as_access(value).filter(|access| access.written.is_none());
         self.steps(value).is_some() && !can_follow
+            || self.may_hold_lock && self.draft.loads_written(graph, value)
             || load.is_some_and(|load| self.records.iter().any(|record| may_see(load, record)))
     }
 
@@ -187,6 +190,7 @@ impl Pending for Records<'_> {
             && is_contended(graph, schedule, id)
         {
             let results = schedule.results(id).into_iter().filter(|&result| graph.ty(result) != Type::Memory);
+            self.may_hold_lock = true;
             self.on_host.extend(results.map(|result| (result, 0)));
         }
     }
@@ -194,5 +198,6 @@ impl Pending for Records<'_> {
     fn clear(&mut self) {
         self.records.clear();
         self.on_host.clear();
+        self.may_hold_lock = false;
     }
 }

@@ -69,11 +69,24 @@ impl HostKernel {
     ) -> Result<()> {
         let range = launch.range;
         let mut lanes = Lanes::new(self, launch, Memory::new(self, launch, buffers, fetch));
-        let (is_group, [width, height, _]) = (self.kernel.has_work_groups(), range.size);
-        let size = if is_group { range.group_size() } else { [width.min(LANES), (LANES / width).clamp(1, height), 1] };
+        let is_group = self.kernel.has_work_groups();
+        let size = if is_group { range.group_size() } else { whole_groups(range) };
         NdRange::places([0, 1, 2].map(|axis| range.size[axis].div_ceil(size[axis]))).try_for_each(|place| {
             let start = [0, 1, 2].map(|axis| place[axis] * size[axis]);
             lanes.run(start, [0, 1, 2].map(|axis| size[axis].min(range.size[axis] - start[axis])), is_group)
         })
     }
+}
+
+/// A box of about `LANES` work-items. It cuts through no group, because a barrier that ends no phase counts on that.
+fn whole_groups(range: NdRange) -> [u32; 3] {
+    let (mut size, counts) = (range.group_size(), range.group_counts());
+    for axis in 0..3 {
+        let groups = (LANES / size.iter().product::<u32>()).clamp(1, counts[axis]);
+        size[axis] *= groups;
+        if groups < counts[axis] {
+            break;
+        }
+    }
+    size
 }

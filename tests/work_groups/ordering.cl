@@ -1,0 +1,97 @@
+// What the host does for a phase keeps its place among barriers and loads.
+// level: extended
+
+// Groups of two dimensions, in a launch that is wider than the host takes at once.
+// case: w=512 h=4
+// buffer: int in[w*h] = 1
+// buffer: int out[w*h] = 0
+// buffer: int c[1] = 0
+// run: cas_then_store[w, h](in, out, c) local[8, 4]
+// expect: c = 4096
+// expect: out = 1000
+kernel void cas_then_store(global const int *in, global int *out, volatile global int *c) {
+    local int t[4][8]; int x = get_local_id(0), y = get_local_id(1), g = get_global_id(1) * 512 + get_global_id(0);
+    t[y][x] = in[g];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    t[y][x] += 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int old;
+    do { old = c[0]; } while (atomic_cmpxchg(c, old, old + t[3 - y][x]) != old);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    t[y][x] += 998;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[g] = t[y][7 - x];
+}
+
+// case: w=512 h=4
+// buffer: int c[64] = 0
+// buffer: int s[1] = 0
+// run: reset[w, h](c, s) local[8, 4]
+// expect: c = 0
+// expect: s = 64 * 496
+kernel void reset(global int *c, global int *s) {
+    atomic_add(s, atomic_inc(c + get_group_id(0)));
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0 && get_local_id(1) == 0) c[get_group_id(0)] = 0;
+}
+
+// The last group to finish adds up what the others have left.
+// case: n=512
+// buffer: int part[2] = 0
+// buffer: int c[1] = 0
+// buffer: int out[1] = 0
+// run: last_one[n](part, c, out) local[256]
+// expect: out = 21
+kernel void last_one(volatile global int *part, global int *c, global int *out) {
+    if (get_local_id(0) == 0) {
+        part[get_group_id(0)] = 10 + get_group_id(0);
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        if (atomic_inc(c) == 1) out[0] = part[0] + part[1];
+    }
+}
+
+// The group that `g >= n` cuts through never gets to the barrier.
+// case: n=512
+// buffer: int in[n] = index
+// buffer: int out[n] = 0
+// run: nested_guard[n](500, in, out) local[64]
+kernel void nested_guard(int n, global const int *in, global int *out) {
+    local int t[64]; int l = get_local_id(0), g = get_global_id(0);
+    if (get_group_id(0) < n / 64) {
+        if (g >= n) return;
+        t[l] = in[g];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[g] = t[63 - l];
+    }
+}
+
+// A lock that is given back only after its loop is a wait for another work-item.
+// case: n=2048
+// buffer: int v[4] = 5, 9, 2, 1
+// buffer: int lock[1] = 0
+// buffer: int best[1] = 0
+// run: locked[n](v, lock, best) local[64]
+// fails: would never end
+kernel void locked(global const int *v, volatile global int *lock, volatile global int *best) {
+    int g = get_global_id(0);
+    if (g % 512 == 0) {
+        while (atomic_cmpxchg(lock, 0, 1) != 0) {}
+        if (v[g / 512] > best[0]) best[0] = v[g / 512];
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        atomic_xchg(lock, 0);
+    }
+}
+
+// case: n=2048
+// buffer: int lock[1] = 0
+// buffer: int sum[1] = 0
+// run: leader_lock[n](lock, sum) local[64]
+// fails: would never end
+kernel void leader_lock(volatile global int *lock, volatile global int *sum) {
+    if (get_local_id(0) == 0) {
+        while (atomic_cmpxchg(lock, 0, 1) != 0) {}
+        sum[0] += 1;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        atomic_xchg(lock, 0);
+    }
+}
