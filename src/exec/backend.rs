@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::ProgressMeter;
 use super::jobs::Overwrite;
-use super::pace::{COPY_WORK, Pacer};
+use super::pace::Pacer;
 use super::quirks::{lost_state, unordered_uploads};
 use super::transfer::Tiles;
 use super::watch::Watch;
@@ -81,11 +81,13 @@ pub trait Backend {
     }
 }
 
+pub type Textures = FxHashMap<TextureId, gl::Texture>;
+
 pub struct GlBackend {
     pub(super) context: Rc<gl::Context>,
     pub(super) dialect: Dialect,
-    quirks: Quirks,
-    pub(super) textures: FxHashMap<TextureId, gl::Texture>,
+    pub(super) quirks: Quirks,
+    pub(super) textures: Textures,
     programs: FxHashMap<ProgramId, gl::Program>,
     prefetched: FxHashMap<TextureId, gl::PackBuffer>,
     pub(super) pixels: gl::PixelMover,
@@ -121,9 +123,8 @@ impl GlBackend {
     }
 }
 
-fn picture<'a>(textures: &'a FxHashMap<TextureId, gl::Texture>, tiles: &Tiles) -> Vec<gl::Tile<'a>> {
-    let tile = |(index, id)| gl::Tile { texture: &textures[&id], rows: tiles.layout.rows_of(index) };
-    (0..).zip(tiles.textures.iter().map(|texture| texture.id)).map(tile).collect()
+fn tile<'a>(textures: &'a Textures, tiles: &Tiles, index: usize) -> gl::Tile<'a> {
+    gl::Tile { texture: &textures[&tiles.textures[index].id], rows: tiles.layout.rows_of(index as u32) }
 }
 
 impl Backend for GlBackend {
@@ -137,10 +138,13 @@ impl Backend for GlBackend {
     }
 
     fn delete_texture(&mut self, id: TextureId) {
-        self.textures.remove(&id);
+        if let Some((texture, watch)) = self.textures.remove(&id).zip(self.watch.as_mut()) {
+            watch.delete(id, texture);
+        }
     }
 
     fn write(&mut self, id: TextureId, rect: Rect, bytes: &[u8]) -> Result<(), Fault> {
+        self.watch.iter_mut().try_for_each(|watch| watch.before_upload(&self.textures, id))?;
         if self.quirks.contains(Quirk::LostUploads) && self.textures[&id].has_been_attached() {
             return self.write_by_way_of_new_texture(id, rect, bytes);
         }
@@ -155,18 +159,16 @@ impl Backend for GlBackend {
             Some(copy) => copy.read(rect, bytes)?,
             None => self.textures[&id].read(rect, bytes)?,
         }
-        self.watch.as_mut().map_or(Ok(()), |watch| watch.verify(id))
+        self.watch.iter_mut().try_for_each(|watch| watch.after_read(&self.textures, id, rect, bytes))
     }
 
     fn clear(&mut self, id: TextureId, rect: Rect) -> Result<(), Fault> {
-        let clear = Overwrite { inputs: &[], targets: &[id], region: rect, work: COPY_WORK, most_rows: u32::MAX };
-        self.in_pieces(clear, |backend, piece| backend.textures[&id].clear(piece, 0))
+        self.in_pieces(Overwrite::plain(&[], &id, rect), |backend, piece| backend.textures[&id].clear(piece, 0))
     }
 
     fn copy(&mut self, from: TextureId, to: TextureId, rect: Rect, corner: [u32; 2]) -> Result<(), Fault> {
         let region = Rect { x: corner[0], y: corner[1], ..rect };
-        let copy = Overwrite { inputs: &[from], targets: &[to], region, work: COPY_WORK, most_rows: u32::MAX };
-        self.in_pieces(copy, |backend, piece| {
+        self.in_pieces(Overwrite::plain(&[from], &to, region), |backend, piece| {
             let source = Rect { x: rect.x + piece.x - region.x, y: rect.y + piece.y - region.y, ..piece };
             if backend.quirks.contains(Quirk::BrokenCopies) {
                 return backend.copy_by_drawing(from, to, source, [piece.x, piece.y]);
@@ -227,7 +229,7 @@ impl Backend for GlBackend {
 
     fn finish(&mut self) -> Result<(), Fault> {
         self.context.finish()?;
-        self.watch.as_mut().map_or(Ok(()), Watch::verify_all)
+        self.watch.iter_mut().try_for_each(|watch| watch.verify_all(&self.textures))
     }
 
     fn is_lost(&self, id: TextureId) -> bool {
@@ -252,16 +254,16 @@ impl Backend for GlBackend {
     }
 
     fn import(&mut self, source: GlTexture, tiles: &Tiles) -> Result<(), Fault> {
-        let targets = Vec::from_iter(tiles.textures.iter().map(|texture| texture.id));
-        let parts = || tiles.textures.iter().map(|texture| (texture.id, texture.bounds()));
-        self.watched(&[], &targets, parts(), |backend| {
-            parts().try_for_each(|(_, part)| backend.pacer.admit(&backend.context, part, COPY_WORK))?;
-            backend.pixels.import(source, &picture(&backend.textures, tiles))
+        tiles.textures.iter().enumerate().try_for_each(|(index, texture)| {
+            self.in_pieces(Overwrite::plain(&[], &texture.id, texture.bounds()), |backend, piece| {
+                backend.pixels.import(source, &tile(&backend.textures, tiles, index), piece)
+            })
         })
     }
 
     fn export(&mut self, tiles: &Tiles, destination: Destination) -> Result<(), Fault> {
         let size = [tiles.layout.row_bytes / 4, tiles.layout.rows()];
-        self.pixels.export(&picture(&self.textures, tiles), size, destination)
+        let picture = Vec::from_iter((0..tiles.textures.len()).map(|index| tile(&self.textures, tiles, index)));
+        self.pixels.export(&picture, size, destination)
     }
 }

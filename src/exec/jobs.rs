@@ -1,12 +1,11 @@
 //! The way by which every draw, copy and clear reaches the driver: [paced](super::pace), and [watched](super::watch).
 
-use std::rc::Rc;
-
 use super::backend::{GlBackend, TextureId};
-use super::pace::Pacer;
+use super::pace::{COPY_WORK, Pacer};
 use super::watch::Watch;
 use crate::gl::Fault;
 use crate::plan::Rect;
+use crate::profile::Quirk;
 
 /// Something that overwrites a region of some textures.
 #[derive(Clone, Copy)]
@@ -20,42 +19,38 @@ pub struct Overwrite<'a> {
     pub most_rows: u32,
 }
 
+impl<'a> Overwrite<'a> {
+    /// A copy, a clear or an import.
+    pub fn plain(inputs: &'a [TextureId], target: &'a TextureId, region: Rect) -> Self {
+        Overwrite { inputs, targets: std::slice::from_ref(target), region, work: COPY_WORK, most_rows: u32::MAX }
+    }
+}
+
 impl GlBackend {
     /// From now on no job executes more instructions than `budget`. If `is_watched`, those that are lost are found.
     pub fn minding_jobs(mut self, budget: Option<u64>, is_watched: bool) -> Self {
         self.pacer = Pacer::new(budget);
-        self.watch = is_watched.then(|| Watch::new(Rc::clone(&self.context), self.dialect));
+        let host_moves_texels =
+            self.context.info().host_moves_texels() && !self.quirks.contains(Quirk::UnorderedUploads);
+        self.watch = is_watched.then(|| Watch::new(&self.context, self.dialect, host_moves_texels));
         self
     }
 
-    /// Has `draw` overwrite each piece of the region.
+    /// Has `draw` overwrite each piece of the region. It must look its target up then, as that may get another texture.
     pub(super) fn in_pieces(
         &mut self,
         Overwrite { inputs, targets, region, work, most_rows }: Overwrite<'_>,
         mut draw: impl FnMut(&mut Self, Rect) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let [width, height] = self.pacer.piece(region, work);
-        let pieces = || region.pieces([width, height.min(most_rows)]);
-        // One fragment writes all the targets, so the first stands for them.
-        self.watched(inputs, targets, pieces().map(|piece| (targets[0], piece)), |backend| {
-            pieces().try_for_each(|piece| {
-                backend.pacer.admit(&backend.context, piece, work)?;
-                draw(backend, piece)
-            })
-        })
-    }
-
-    /// Has `draw` overwrite some parts of the targets, none of which it spreads over two jobs.
-    pub(super) fn watched(
-        &mut self,
-        inputs: &[TextureId],
-        targets: &[TextureId],
-        parts: impl Iterator<Item = (TextureId, Rect)>,
-        draw: impl FnOnce(&mut Self) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        let Some(watch) = &mut self.watch else { return draw(self) };
-        let witnesses = watch.begin(&self.textures, inputs, parts)?;
-        draw(self)?;
-        self.watch.as_mut().map_or(Ok(()), |watch| watch.end(&self.textures, targets, witnesses))
+        let pieces = Vec::from_iter(region.pieces([width, height.min(most_rows)]));
+        let witnesses = self.watch.as_mut().map(|watch| watch.begin(&mut self.textures, inputs, targets, &pieces));
+        let witnesses = witnesses.transpose()?;
+        for piece in pieces {
+            self.pacer.admit(&self.context, piece, work)?;
+            draw(self, piece)?;
+        }
+        let watched = self.watch.as_mut().zip(witnesses);
+        watched.map_or(Ok(()), |(watch, witnesses)| watch.end(&self.textures, targets, witnesses))
     }
 }

@@ -4,6 +4,7 @@ mod audit;
 mod backend;
 mod jobs;
 mod launch;
+mod marks;
 mod on_oracle;
 mod pace;
 mod phases;

@@ -1,18 +1,32 @@
 //! Carries out a plan's steps, once its buffers have their layouts.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::audit::Audited;
-use super::backend::{Job, TextureId};
+use super::backend::Job;
 use super::launch::Prepared;
 use super::pool::Texture;
 use super::programs::Program;
 use super::storage::Contents;
-use super::transfer::BAND_BYTES;
 use super::{Executor, Storage};
 use crate::gl::Fault;
-use crate::plan::{Launch, MARK, Pass, Plan, Rect, Step, Surface};
+use crate::plan::{Launch, Pass, Plan, Rect, Step, Surface};
 use crate::profile::Architecture;
+
+/// A loop's state is first looked at after this many rounds, and then at each double of that.
+const PATIENT_ROUNDS: u64 = 32;
+
+/// The surfaces that some steps may change.
+pub fn written(steps: &[Step]) -> BTreeSet<Surface> {
+    let of_step = |step: &Step| match step {
+        Step::Draw(pass) => BTreeSet::from_iter(pass.targets.iter().copied()),
+        Step::Copy { to, .. } => BTreeSet::from([*to]),
+        Step::Swap(first, second) => BTreeSet::from([*first, *second]),
+        Step::Repeat { steps, .. } | Step::IfMarked { steps, .. } => written(steps),
+    };
+    steps.iter().flat_map(of_step).collect()
+}
 
 impl Executor {
     /// Compiles the passes that always run. The others usually never do, and wait until they are needed.
@@ -31,25 +45,6 @@ impl Executor {
         let program = self.programs.get(&mut *self.backend, pass)?;
         prepared.programs.insert(pass, Rc::clone(&program));
         Ok(program)
-    }
-
-    /// Reads the region back in bands. That takes no longer than drawing it would on the drivers that cap loops.
-    fn has_mark(&mut self, texture: TextureId, region: Rect) -> Result<bool, Fault> {
-        let words_per_texel = self.profile.dialect.texel_bytes() / 4;
-        let row_words = region.width * words_per_texel;
-        let band_rows = BAND_BYTES.div_ceil(4 * row_words);
-        let mut words = Vec::<u32>::new();
-        for top in (0..region.height).step_by(band_rows as usize) {
-            let band = Rect { y: region.y + top, height: band_rows.min(region.height - top), ..region };
-            words.resize((row_words * band.height) as usize, 0);
-            self.backend.read(texture, band, bytemuck::cast_slice_mut(&mut words))?;
-            // The first test is vectorised, and nearly always settles it.
-            let mark = MARK.to_le();
-            if words.contains(&mark) && words.iter().step_by(words_per_texel as usize).any(|&word| word == mark) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }
 
@@ -109,16 +104,42 @@ impl<'a, 'storage> Run<'a, 'storage> {
                 Ok(())
             }
             Step::Repeat { times, ref steps } => (0..times).try_for_each(|_| self.steps(steps)),
-            Step::IfMarked { ref surfaces, region, again, ref steps } => {
-                while self.any_marked(surfaces, region)? {
-                    self.steps(steps)?;
-                    if !again {
-                        break;
-                    }
+            Step::IfMarked { ref surfaces, region, again: true, ref steps } => {
+                self.while_marked(surfaces, region, steps)
+            }
+            Step::IfMarked { ref surfaces, region, again: false, ref steps } => {
+                if self.any_marked(surfaces, region)? {
+                    self.steps(steps)
+                } else {
+                    Ok(())
                 }
-                Ok(())
             }
         }
+    }
+
+    /// A round depends on nothing that changes but what rounds write. So if that comes back, the loop is endless, be it by
+    /// the kernel's fault or the driver's.
+    fn while_marked(&mut self, surfaces: &[Surface], region: Rect, steps: &[Step]) -> Result<(), Fault> {
+        let (mut rounds, mut earlier) = (0u64, Vec::new());
+        while self.any_marked(surfaces, region)? {
+            if rounds >= PATIENT_ROUNDS && rounds.is_power_of_two() {
+                let state = written(steps).into_iter().map(|surface| self.digest(surface));
+                let state = state.collect::<Result<Vec<_>, _>>()?;
+                if state == earlier {
+                    return Err(Fault::EndlessLoop);
+                }
+                earlier = state;
+            }
+            self.steps(steps)?;
+            rounds += 1;
+        }
+        Ok(())
+    }
+
+    fn digest(&mut self, surface: Surface) -> Result<u64, Fault> {
+        let texture = self.texture(surface)?;
+        let (id, bounds) = (texture.id, texture.bounds());
+        self.executor.digest(id, bounds)
     }
 
     fn any_marked(&mut self, surfaces: &[Surface], region: Rect) -> Result<bool, Fault> {

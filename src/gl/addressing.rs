@@ -12,17 +12,7 @@ use crate::profile::{Limits, Precision, Profile};
 /// With smaller textures, next to nothing would run.
 const FEWEST_STEPS: u32 = 16;
 
-const VERTEX: &str = "#version 100
-attribute vec2 corner;
-uniform vec4 mapping[4];
-varying vec2 at0, at1, at2, at3;
-void main() {
-    at0 = corner * mapping[0].xy + mapping[0].zw;
-    at1 = corner * mapping[1].xy + mapping[1].zw;
-    at2 = corner * mapping[2].xy + mapping[2].zw;
-    at3 = corner * mapping[3].xy + mapping[3].zw;
-    gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
-}";
+const VARYINGS: [&str; 4] = ["at0", "at1", "at2", "at3"];
 
 /// The profile's limits, narrowed until varyings find every texel.
 ///
@@ -33,7 +23,7 @@ pub fn addressable_limits(
     coordinates: fn(&str) -> String,
 ) -> Result<Limits, Fault> {
     let precision = if profile.numbers.precision == Precision::Fp16 { "mediump" } else { "highp" };
-    let [a, b, c, d] = ["at0", "at1", "at2", "at3"].map(|at| format!("texture2D(numbers, {})", coordinates(at)));
+    let [a, b, c, d] = VARYINGS.map(|at| format!("texture2D(numbers, {})", coordinates(at)));
     let fragment = format!(
         "#version 100
 precision {precision} float;
@@ -44,7 +34,7 @@ void main() {{
     gl_FragColor = vec4({a}.x, {b}.y, {c}.z, {d}.w);
 }}"
     );
-    let probe = Probe::with_vertex(context, VERTEX, &fragment)?;
+    let probe = Probe::with_varyings(context, &VARYINGS, &fragment)?;
     let mut limits = profile.limits;
     while !tells_apart(context, &probe, limits.texture_size, limits.varying_steps)? {
         limits.varying_steps /= 2;

@@ -7,24 +7,8 @@ use std::rc::Rc;
 use super::probe::{Probe, texture_of};
 use super::{Context, Fault};
 
-const VERTEX: &str = "#version 100
-attribute vec2 corner;
-uniform vec4 mapping[1];
-varying vec2 at;
-void main() {
-    at = corner * mapping[0].xy;
-    gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
-}";
-
-const FRAGMENT: &str = "#version 100
-#ifdef GL_FRAGMENT_PRECISION_HIGH
-precision highp float;
-#else
-precision mediump float;
-#endif
+const FRAGMENT: &str = "
 uniform mediump sampler2D bytes;
-uniform vec4 u[1];
-varying vec2 at;
 void main() {
     vec4 texel = texture2D(bytes, at);
     gl_FragColor = floor(texel * u[0].x + u[0].y) * u[0].z + texel * u[0].w;
@@ -38,7 +22,7 @@ pub fn check_every_byte(context: &Rc<Context>) -> Result<(), Fault> {
     // So small that even a poor interpolator finds each texel.
     const SIZE: [u32; 2] = [16, 16];
     let texels = Vec::from_iter((0..=u8::MAX).map(|byte| [byte, !byte, byte ^ 0x55, byte ^ 0xaa]));
-    let (probe, bytes) = (Probe::with_vertex(context, VERTEX, FRAGMENT)?, texture_of(context, SIZE, &texels)?);
+    let (probe, bytes) = (Probe::new(context, FRAGMENT)?, texture_of(context, SIZE, &texels)?);
     for way in [COMPUTED, AS_FETCHED] {
         if probe.draw(SIZE, &[[1.0, 1.0, 0.0, 0.0]], &[way], Some(&bytes))? != texels {
             return Err(Fault::Unfit("it does not store the bytes that a shader writes"));

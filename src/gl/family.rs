@@ -37,6 +37,11 @@ impl DeviceInfo {
         }
     }
 
+    /// Whether the processor alone uploads and reads back, so that neither can be lost with a job.
+    pub(crate) fn host_moves_texels(&self) -> bool {
+        self.is_mesa() && matches!(self.family(), Some("vc4" | "mali400"))
+    }
+
     pub(super) fn is_mesa(&self) -> bool {
         self.version.contains("Mesa")
     }

@@ -46,6 +46,12 @@ pub enum Fault {
          fragcl's maintainers, with the kernel, its launch, and the output of `fragcl devices` and `fragcl selftest`"
     )]
     WrongValues(String),
+    /// A loop that the host runs in rounds has come back to where it was, and so would never end.
+    #[error(
+        "a loop never ends for some work-items, so the launch was stopped\nIf the kernel is sure to end on this data, \
+         the driver is at fault: please report it, with the output of `fragcl devices` and `fragcl selftest`"
+    )]
+    EndlessLoop,
     /// The application's context, in which the device lives, is not the thread's current one.
     #[error("the application's OpenGL ES context is not current on this thread")]
     NotCurrent,

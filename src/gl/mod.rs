@@ -14,6 +14,7 @@ mod egl_context;
 mod external;
 mod family;
 mod fault;
+mod glsl;
 mod headless;
 mod loader;
 mod nodes;

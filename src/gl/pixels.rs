@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::external::external_extension;
 use super::saved::binding;
 use super::texture::NEAREST_TEXEL;
-use super::{Context, Draw, Fault, Program, Texture};
+use super::{Context, Draw, Fault, Program, Texture, glsl};
 use crate::plan::Rect;
 use crate::profile::Dialect;
 
@@ -104,15 +104,31 @@ impl PixelMover {
 
     /// Draws a rectangle of one texture into another, from `corner` on.
     pub fn copy(&mut self, source: &Texture, rect: Rect, target: &Texture, corner: [u32; 2]) -> Result<(), Fault> {
-        let (viewport, whole) = (Rect { x: corner[0], y: corner[1], ..rect }, source.bounds());
-        let [across, x] = [rect.width, rect.x].map(|texels| texels as f32 / whole.width as f32);
-        let [down, y] = [rect.height, rect.y].map(|texels| texels as f32 / whole.height as f32);
-        let draw = Draw { viewport, scissor: viewport, mappings: &[[across, down, x, y]], uniforms: &[] };
+        let texels = [rect.width, rect.height, rect.x, rect.y].map(|texels| texels as f32);
+        self.draw_across(source, texels, target, Rect { x: corner[0], y: corner[1], ..rect })
+    }
+
+    /// Fills a rectangle of one texture with a texel of another.
+    pub fn spread(&mut self, source: &Texture, [x, y]: [u32; 2], target: &Texture, rect: Rect) -> Result<(), Fault> {
+        self.draw_across(source, [0.0, 0.0, x as f32 + 0.5, y as f32 + 0.5], target, rect)
+    }
+
+    /// `texels` is a mapping that counts the source's texels.
+    fn draw_across(
+        &mut self,
+        source: &Texture,
+        texels: [f32; 4],
+        target: &Texture,
+        viewport: Rect,
+    ) -> Result<(), Fault> {
+        let Rect { width, height, .. } = source.bounds();
+        let mapping = std::array::from_fn(|at| texels[at] / [width, height][at % 2] as f32);
+        let draw = Draw { viewport, scissor: viewport, mappings: &[mapping], uniforms: &[] };
         self.program(Direction::Across)?.draw(draw, std::iter::once(source), std::iter::once(target))
     }
 
-    /// Writes every texel of the tiles.
-    pub fn import(&mut self, source: GlTexture, tiles: &[Tile<'_>]) -> Result<(), Fault> {
+    /// Writes a piece of a tile.
+    pub fn import(&mut self, source: GlTexture, tile: &Tile<'_>, piece: Rect) -> Result<(), Fault> {
         let (context, dialect) = (Rc::clone(&self.context), self.dialect);
         let gl = context.current()?;
         let (texture, (target, _)) = (source.object(gl)?, source.target());
@@ -120,18 +136,15 @@ impl PixelMover {
         let (width, height) = (source.width as u32, source.height as f32);
         let columns = width.div_ceil(dialect.texel_bytes() / 4);
         let across = if dialect == Dialect::Es100 { 1.0 } else { columns as f32 };
-        let draw_tile = |Tile { texture, rows }: &Tile<'_>| {
-            let viewport = Rect::of_size([columns, rows.len() as u32]);
-            let mappings = &[[across, rows.len() as f32 / height, 0.0, rows.start as f32 / height]];
-            let draw = Draw { viewport, scissor: viewport, mappings, uniforms: &[width, 0, 0, 0] };
-            program.draw(draw, std::iter::empty(), std::iter::once(*texture))
-        };
+        let (viewport, rows) = (Rect::of_size([columns, tile.rows.len() as u32]), &tile.rows);
+        let mappings = &[[across, rows.len() as f32 / height, 0.0, rows.start as f32 / height]];
+        let draw = Draw { viewport, scissor: piece, mappings, uniforms: &[width, 0, 0, 0] };
         // With its own filter, a texture that lacks mipmaps would sample as black.
         // SAFETY: the context is current.
         context.with_bound(source, texture, || unsafe {
             let earlier = NEAREST_TEXEL.map(|(name, _)| (name, gl.get_tex_parameter_i32(target, name)));
             NEAREST_TEXEL.into_iter().for_each(|(name, value)| gl.tex_parameter_i32(target, name, value.cast_signed()));
-            let drawn = tiles.iter().try_for_each(draw_tile);
+            let drawn = program.draw(draw, std::iter::empty(), std::iter::once(tile.texture));
             earlier.into_iter().for_each(|(name, value)| gl.tex_parameter_i32(target, name, value));
             drawn
         })
@@ -200,10 +213,6 @@ impl Context {
 }
 
 fn shaders(dialect: Dialect, direction: Direction) -> [String; 2] {
-    let (version, vertex) = match dialect {
-        Dialect::Es100 => ("100", "attribute vec2 corner;\nvarying vec2 at;"),
-        Dialect::Es300 => ("300 es", "in vec2 corner;\nout vec2 at;"),
-    };
     let sampler = match direction {
         Direction::In { is_external: true } => {
             format!("#extension {} : require\n#define SAMPLER samplerExternalOES", external_extension(dialect))
@@ -216,22 +225,11 @@ fn shaders(dialect: Dialect, direction: Direction) -> [String; 2] {
         (Dialect::Es300, Direction::Out) => UNPACK,
         (Dialect::Es300, Direction::Across) => COPY_WORDS,
     };
-    [format!("#version {version}\n{vertex}{VERTEX}"), format!("#version {version}\n{sampler}{fragment}")]
+    let floats = if dialect == Dialect::Es100 { glsl::BEST_FLOATS } else { "" };
+    [glsl::quad(dialect, &["at"]), [glsl::version(dialect), &sampler, floats, fragment].concat()]
 }
 
-const VERTEX: &str = "
-uniform vec4 mapping[1];
-void main() {
-    at = corner * mapping[0].xy + mapping[0].zw;
-    gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
-}";
-
 const COPY: &str = "
-#ifdef GL_FRAGMENT_PRECISION_HIGH
-precision highp float;
-#else
-precision mediump float;
-#endif
 uniform mediump SAMPLER source;
 varying vec2 at;
 void main() {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::colours::check_every_byte;
 use super::family::Family;
-use super::{Context, DeviceInfo, Draw, Fault, Program, Texture};
+use super::{Context, DeviceInfo, Draw, Fault, Program, Texture, glsl};
 use crate::plan::Rect;
 use crate::profile::{Dialect, Loops, Precision, Profile, Quirk};
 
@@ -19,7 +19,7 @@ pub fn native_profile(context: &Rc<Context>, run_probes: bool) -> Result<Profile
         return Ok(profile);
     }
 
-    let arithmetic = Probe::new(context, &[PRELUDE, ARITHMETIC].concat())?;
+    let arithmetic = Probe::new(context, ARITHMETIC)?;
     // ES 3.0 promises binary32.
     if family.is_none() && profile.dialect == Dialect::Es100 {
         profile.numbers.precision = arithmetic.measure_precision()?;
@@ -47,30 +47,16 @@ pub fn needs_probes(info: &DeviceInfo) -> bool {
     !matches!(Family::of(&info.renderer), Some(Family::Llvmpipe | Family::Softpipe))
 }
 
-const VERTEX: &str = "#version 100
-attribute vec2 corner;
-uniform vec4 mapping[1];
-varying float across;
-void main() {
-    across = corner.x * mapping[0].x;
-    gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
-}";
-
-/// Without the version, NVIDIA denies having `highp`.
-const PRELUDE: &str = "#version 100
-#ifdef GL_FRAGMENT_PRECISION_HIGH
-precision highp float;
-#else
-precision mediump float;
-#endif
-varying float across;
-uniform vec4 u[3];";
+/// The text of a probe that has the one varying `at`, and up to three uniforms.
+fn whole_shader(body: &str) -> String {
+    [glsl::version(Dialect::Es100), glsl::BEST_FLOATS, "\nvarying vec2 at;\nuniform vec4 u[3];", body].concat()
+}
 
 /// Every operand is a uniform of its own, so that the driver's compiler can fold nothing.
 const ARITHMETIC: &str = "
 void main() {
     float one = u[0].x, also_one = u[0].y, two = u[0].z, zero = u[0].w;
-    float n = floor(across * u[1].y) + u[1].x;
+    float n = floor(at.x * u[1].y) + u[1].x;
     float infinity = u[2].x, nan = infinity - u[2].z;
     gl_FragColor = vec4(
         float(one + u[1].z > also_one),
@@ -85,7 +71,7 @@ void main() {
     float one = u[0].x, also_one = u[0].y, epsilon = u[0].z;
     bool sum_rises = one + 0.75 * epsilon > also_one;
     bool product_rises = (one + epsilon) * (1.5 * also_one + epsilon) > u[0].w;
-    float n = floor(across * u[1].x) + one, also_n = floor(across * u[1].x) + also_one;
+    float n = floor(at.x * u[1].x) + one, also_n = floor(at.x * u[1].x) + also_one;
     vec4 quotients = vec4(1.0, 3.0, 5.0, 7.0) * one;
     gl_FragColor = vec4(
         float(sum_rises) * float(product_rises),
@@ -106,7 +92,7 @@ void main() {
 const TEXELS: &str = "
 uniform highp sampler2D bytes;
 void main() {
-    vec4 error = texture2D(bytes, vec2(across, 0.5)) * u[0].x - floor(across * 256.0);
+    vec4 error = texture2D(bytes, vec2(at.x, 0.5)) * u[0].x - floor(at.x * 256.0);
     gl_FragColor = vec4(lessThan(abs(error), u[0].yyyy));
 }";
 
@@ -117,16 +103,17 @@ pub(super) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    fn new(context: &'a Rc<Context>, fragment: &str) -> Result<Self, Fault> {
-        Probe::with_vertex(context, VERTEX, fragment)
+    pub(super) fn new(context: &'a Rc<Context>, body: &str) -> Result<Self, Fault> {
+        Probe::with_varyings(context, &["at"], &whole_shader(body))
     }
 
-    pub(super) fn with_vertex(context: &'a Rc<Context>, vertex: &str, fragment: &str) -> Result<Self, Fault> {
-        let program = Program::new(context, Dialect::Es100, [vertex, fragment], std::iter::empty())?;
+    pub(super) fn with_varyings(context: &'a Rc<Context>, varyings: &[&str], fragment: &str) -> Result<Self, Fault> {
+        let vertex = glsl::quad(Dialect::Es100, varyings);
+        let program = Program::new(context, Dialect::Es100, [&vertex, fragment], std::iter::empty())?;
         Ok(Self { context, program })
     }
 
-    /// Draws one row, in which `across` goes from 0 to 1.
+    /// Draws one row, in which `at.x` goes from 0 to 1.
     fn run(&self, width: u32, uniforms: &[[f32; 4]], input: Option<&Texture>) -> Result<Vec<[u8; 4]>, Fault> {
         self.draw([width, 1], &[[1.0, 0.0, 0.0, 0.0]], uniforms, input)
     }
@@ -173,7 +160,7 @@ impl<'a> Probe<'a> {
 
 /// Finds how the GPU rounds, divides, overflows and compares, once its precision and special values are known.
 fn measure_rounding(context: &Rc<Context>, profile: &mut Profile) -> Result<(), Fault> {
-    let (probe, numbers) = (Probe::new(context, &[PRELUDE, ROUNDING].concat())?, &mut profile.numbers);
+    let (probe, numbers) = (Probe::new(context, ROUNDING)?, &mut profile.numbers);
     let (epsilon, largest) = (numbers.precision.epsilon(), numbers.precision.largest());
     // As many divisors as have exact squares.
     let divisors = (1 << (numbers.precision.exact_bits() / 2)).min(256);
@@ -208,7 +195,7 @@ pub(super) fn texture_of(context: &Rc<Context>, size: [u32; 2], texels: &[[u8; 4
 
 fn has_exact_texels(context: &Rc<Context>) -> Result<bool, Fault> {
     let texture = texture_of(context, [256, 1], &Vec::from_iter((0..=255).map(|byte| [byte; 4])))?;
-    let probe = Probe::new(context, &[PRELUDE, TEXELS].concat())?;
+    let probe = Probe::new(context, TEXELS)?;
     let pixels = probe.run(256, &[[255.0, 0.5f32.powi(14), 0.0, 0.0]], Some(&texture))?;
     Ok(pixels.iter().all(|pixel| *pixel == [255; 4]))
 }
@@ -216,7 +203,7 @@ fn has_exact_texels(context: &Rc<Context>) -> Result<bool, Fault> {
 fn measure_loops(context: &Rc<Context>, profile: &mut Profile) -> Result<(), Fault> {
     // Past the largest cap that any driver is known to have.
     const ITERATIONS: u32 = 70_000;
-    let count = match Probe::new(context, &[PRELUDE, LOOP].concat()) {
+    let count = match Probe::new(context, LOOP) {
         Ok(probe) => u32::from_le_bytes(probe.run(1, &[[ITERATIONS as f32, 1.0, 0.0, 0.0]], None)?[0]),
         Err(Fault::ShaderRefused(_)) => 0,
         Err(fault) => return Err(fault),
@@ -246,7 +233,8 @@ fn renders_words(context: &Rc<Context>) -> Result<bool, Fault> {
 #[cfg(test)]
 mod tests {
     use super::{
-        ARITHMETIC, PRELUDE, Probe, has_exact_texels, measure_loops, measure_rounding, native_profile, renders_words,
+        ARITHMETIC, Probe, has_exact_texels, measure_loops, measure_rounding, native_profile, renders_words,
+        whole_shader,
     };
     use crate::gl::open;
     use crate::profile::{Dialect, Precision, Profile};
@@ -255,7 +243,7 @@ mod tests {
     fn probes_agree_with_the_profile() {
         let context = open(None, None).unwrap();
         let profile = native_profile(&context, true).unwrap();
-        let arithmetic = Probe::new(&context, &[PRELUDE, ARITHMETIC].concat()).unwrap();
+        let arithmetic = Probe::new(&context, ARITHMETIC).unwrap();
         assert_eq!(arithmetic.measure_precision(), Ok(profile.numbers.precision));
         assert_eq!(
             arithmetic.measure_functions(profile.numbers.precision),
@@ -277,7 +265,8 @@ mod tests {
 
         // On llvmpipe, `mediump` is real fp16.
         if context.info().renderer.starts_with("llvmpipe") {
-            let short = Probe::new(&context, &[PRELUDE, ARITHMETIC].concat().replace("highp", "mediump")).unwrap();
+            let short =
+                Probe::with_varyings(&context, &["at"], &whole_shader(ARITHMETIC).replace("highp", "mediump")).unwrap();
             assert_eq!(short.measure_precision(), Ok(Precision::Fp16));
         }
     }

@@ -21,6 +21,7 @@ enum Injected {
     FailedDraw,
     FailedRead,
     DroppedDraw,
+    DroppedUpload,
     /// What the driver for R300 does with a shader that is too large.
     DummyShader,
 }
@@ -71,6 +72,8 @@ wrappers! {
     c"glGetError"() -> u32 = |real| if strikes(Injected::LostContext) { CONTEXT_LOST } else { ERROR_FLAG.take().max(real()) };
     c"glTexImage2D"(a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: u32, h: u32, i: *const c_void) -> () =
         |real| if strikes(Injected::OutOfMemory) { ERROR_FLAG.set(OUT_OF_MEMORY) } else { real() };
+    c"glTexSubImage2D"(a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: u32, h: u32, i: *const c_void) -> () =
+        |real| if !strikes(Injected::DroppedUpload) { real() };
     c"glReadPixels"(a: i32, b: i32, c: i32, d: i32, e: u32, f: u32, g: *mut c_void) -> () =
         |real| {
             if strikes(Injected::FailedRead) { ERROR_FLAG.set(OUT_OF_MEMORY) } else { real() }
@@ -129,6 +132,11 @@ fn during<T>(fault: Injected, spared: u32, action: impl FnOnce() -> T) -> T {
 pub fn dropping_draws<T>(dropped: Range<u32>, action: impl FnOnce() -> T) -> (T, u32) {
     DRAWS.set((0, [dropped.start, dropped.end]));
     (action(), DRAWS.take().0)
+}
+
+/// Does something while all of its uploads and draws are dropped.
+pub fn dropping_everything<T>(action: impl FnOnce() -> T) -> T {
+    during(Injected::DroppedUpload, 0, || dropping_draws(0..u32::MAX, action).0)
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! Keeps what a launch would overwrite before its last audit, so that a wrong shader loses nothing.
 
-use std::collections::BTreeSet;
-
 use super::Verdict;
 use crate::exec::launch::Prepared;
+use crate::exec::steps::written;
 use crate::exec::storage::Contents;
 use crate::exec::{Executor, Failure, Storage};
 use crate::gl::Fault;
@@ -26,8 +25,10 @@ impl Executor {
             return Ok(());
         }
         let moves = plan.steps.iter().rev().take_while(|step| matches!(step, Step::Copy { .. } | Step::Swap(..)));
-        for buffer in written(&plan.steps[..plan.steps.len() - moves.count()]) {
-            if set_aside[buffer].is_none() {
+        for surface in written(&plan.steps[..plan.steps.len() - moves.count()]) {
+            if let Surface::Buffer { buffer, .. } = surface
+                && set_aside[buffer].is_none()
+            {
                 let len = buffers[buffer].state().bytes as usize;
                 let mut copy = Storage::zeros(len);
                 match self.copy(Some(buffers[buffer]), 0..len, &mut copy, 0) {
@@ -39,17 +40,4 @@ impl Executor {
         }
         Ok(())
     }
-}
-
-/// The buffers that some steps may change.
-fn written(steps: &[Step]) -> BTreeSet<usize> {
-    let buffer = |surface: &Surface| if let Surface::Buffer { buffer, .. } = *surface { Some(buffer) } else { None };
-    let buffers = |surfaces: &[Surface]| surfaces.iter().filter_map(buffer).collect();
-    let of_step = |step: &Step| match step {
-        Step::Draw(pass) => buffers(&pass.targets),
-        Step::Copy { to, .. } => buffers(&[*to]),
-        Step::Swap(first, second) => buffers(&[*first, *second]),
-        Step::Repeat { steps, .. } | Step::IfMarked { steps, .. } => written(steps),
-    };
-    steps.iter().flat_map(of_step).collect()
 }

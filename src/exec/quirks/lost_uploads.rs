@@ -9,7 +9,7 @@
 //! So only a texture that has never been attached is uploaded to.
 
 use crate::exec::backend::{GlBackend, TextureId};
-use crate::exec::pace::COPY_WORK;
+use crate::exec::jobs::Overwrite;
 use crate::gl::{Fault, Texture};
 use crate::plan::Rect;
 
@@ -27,9 +27,9 @@ impl GlBackend {
             self.textures.insert(id, staging);
             return Ok(());
         }
-        self.pacer.admit(&self.context, rect, COPY_WORK)?;
-        self.watched(&[], &[id], std::iter::once((id, rect)), |backend| {
-            backend.pixels.copy(&staging, staging.bounds(), &backend.textures[&id], [rect.x, rect.y])
+        self.in_pieces(Overwrite::plain(&[], &id, rect), |backend, piece| {
+            let source = Rect { x: piece.x - rect.x, y: piece.y - rect.y, ..piece };
+            backend.pixels.copy(&staging, source, &backend.textures[&id], [piece.x, piece.y])
         })
     }
 }

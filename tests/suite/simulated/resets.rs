@@ -20,6 +20,12 @@ use crate::{corpus, faults};
 /// The runs of each file on one device, and whether the GPU is reset during them.
 const RUNS: [(&str, bool); 3] = [("first", true), ("undisturbed", false), ("warm", true)];
 
+const ADD: &str = "kernel void k(global const int *x, global int *y) { y[get_global_id(0)] += x[get_global_id(0)]; }";
+
+fn is_lost(error: Option<Error>) -> bool {
+    matches!(error, Some(Error::Driver(Fault::JobLost) | Error::Lost))
+}
+
 /// The GPUs whose drivers report no reset.
 fn silent_gpus() -> Vec<Gpu> {
     let silent = chips().into_iter().filter(|gpu| gpu.family != "rv6xx");
@@ -88,7 +94,10 @@ fn run_one_file() -> Result<()> {
 #[ignore = "ci/simulated-gpus runs it"]
 fn dropped_draws() {
     in_parallel(&silent_gpus(), |&gpu| {
-        for name in ["resets::drop_each_run_of_draws", "resets::lose_one_launch_among_many"] {
+        // Only etnaviv uploads by the GPU.
+        let uploads = (gpu.family == "gc-nano").then_some("resets::lose_an_upload");
+        let always = ["resets::drop_each_run_of_draws", "resets::lose_one_launch_among_many", "resets::hide_a_loss"];
+        for name in always.into_iter().chain(uploads) {
             let outcome = worker::whole(gpu, worker::ignored(gpu, name)?)?;
             if outcome != Outcome::RIGHT {
                 return Err(format!("{name} on {gpu}: {outcome}").into());
@@ -141,9 +150,7 @@ fn drop_each_run_of_draws() -> Result<()> {
 #[ignore = "`dropped_draws` runs it"]
 fn lose_one_launch_among_many() -> Result<()> {
     let (device, increment) = (faults::wrapped("native", false), kernel(INCREMENT));
-    let add =
-        kernel("kernel void k(global const int *x, global int *y) { y[get_global_id(0)] += x[get_global_id(0)]; }");
-    let is_lost = |error: Option<Error>| matches!(error, Some(Error::Driver(Fault::JobLost) | Error::Lost));
+    let add = kernel(ADD);
     for launches_after in [0, 1, 100, 1500] {
         let [mut earlier, mut struck, mut derived] = [(); 3].map(|()| device.upload(&[1; 64]).unwrap());
         // The audit of a new shader waits for the GPU, so both kernels are warmed first.
@@ -167,5 +174,43 @@ fn lose_one_launch_among_many() -> Result<()> {
         device.run(&add, 64, (&earlier, &mut struck))?;
         assert_eq!(struck.to_vec()?, [7; 64]);
     }
+    Ok(())
+}
+
+/// What comes after a lost job overwrites its witness, or gives its texture away.
+#[test]
+#[ignore = "`dropped_draws` runs it"]
+fn hide_a_loss() -> Result<()> {
+    type Hide = fn(&Device, &mut Buffer<i32>) -> fragcl::Result<()>;
+    let ways: [Hide; 4] = [
+        |_, data| data.write(data.len() - 1, &[9]),
+        |_, data| data.fill(.., 0),
+        |device, data| device.run(&kernel(INCREMENT), data.len(), (data,)),
+        |device, data| device.zeros(data.len()).map(|new| *data = new),
+    ];
+    let (device, increment, add) = (faults::wrapped("native", false), kernel(INCREMENT), kernel(ADD));
+    // The host watches only draws of the first size.
+    for (len, hide) in [64, 1 << 17].into_iter().flat_map(|len| ways.map(|hide| (len, hide))) {
+        let (mut struck, mut derived) = (device.zeros::<i32>(len)?, device.zeros::<i32>(len)?);
+        device.run(&increment, len, (&mut struck,))?;
+        device.run(&add, len, (&struck, &mut derived))?;
+        faults::dropping_draws(0..u32::MAX, || device.run(&increment, len, (&mut struck,))).0?;
+        device.run(&add, len, (&struck, &mut derived))?;
+        let hidden = hide(&device, &mut struck);
+        assert!(hidden.is_ok() || is_lost(hidden.err()));
+        assert!(is_lost(derived.to_vec().err()) && is_lost(device.finish().err()), "{len}");
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "`dropped_draws` runs it"]
+fn lose_an_upload() -> Result<()> {
+    let (device, add) = (faults::wrapped("native", false), kernel(ADD));
+    let [first, second, mut sum] = [1, 2, 3].map(|value| device.upload(&[value; 64]).unwrap());
+    device.run(&add, 64, (&first, &mut sum))?;
+    faults::dropping_everything(|| device.run(&add, 64, (&second, &mut sum)))?;
+    assert!(is_lost(sum.to_vec().err()) && is_lost(second.to_vec().err()));
+    assert_eq!(first.to_vec()?, [1; 64]);
     Ok(())
 }
