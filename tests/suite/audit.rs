@@ -170,6 +170,42 @@ fn a_float_may_be_sloppy_but_not_wrong() {
     }
 }
 
+/// Each digit of a quotient is an estimate, which a sound GPU may round either way.
+#[test]
+fn a_wrong_quotient_is_found() {
+    let divide =
+        kernel("kernel void k(global short *x, global short *y) { x[get_global_id(0)] /= y[get_global_id(0)]; }");
+    for (bug, passes) in [(str::to_owned as Bug, true), (always, false)] {
+        let device = open("mali400");
+        // In fp16, the estimates of the first digits are very near 15 and 5.
+        let (mut x, mut y) = (device.upload(&[30_962i16, 30_961]).unwrap(), device.upload(&[1i16, 3]).unwrap());
+        BUG.set(bug);
+        assert_eq!(device.run(&divide, 2, (&mut x, &mut y)).is_ok(), passes);
+        assert_eq!(device.statistics().failed_audits == 0, passes);
+        assert_eq!(x.to_vec().unwrap(), [30_962, if passes { 10_320 } else { 30_961 }]);
+    }
+}
+
+#[test]
+fn an_endless_loop_is_an_error() {
+    let odd_ones = kernel(
+        "kernel void k(global uint *x) {
+            uint state = x[get_global_id(0)];
+            while (state != 1) state = state % 2 == 0 ? state / 2 : state;
+            x[get_global_id(0)] = state;
+        }",
+    );
+    for profile in ["gc-nano", "rv6xx"] {
+        let device = open(profile);
+        let mut x = device.upload(&[1u32, 64, 48, 2]).unwrap();
+        let outcome = device.run(&odd_ones, 4, (&mut x,));
+        assert!(matches!(outcome, Err(Error::Driver(Fault::EndlessLoop))), "{outcome:?}");
+        x.write(0, &[1, 64, 32, 2]).unwrap();
+        device.run(&odd_ones, 4, (&mut x,)).unwrap();
+        assert_eq!(x.to_vec().unwrap(), [1; 4]);
+    }
+}
+
 #[test]
 fn unspecified_values_raise_no_alarm() {
     let unspecified = kernel(

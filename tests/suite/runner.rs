@@ -89,6 +89,7 @@ pub fn run_files(files: &[TestFile], answers: &mut Answers, targets: &[String]) 
                 let device = device::open("native")?;
                 check_on_gpu(&PyOpenCl::new(&device.info().renderer)?, &device, files, answers)
             }
+            _ if target.starts_with("alarms/") => look_for_alarms(&target["alarms/".len()..], files),
             _ if target.starts_with("save/") => save_shaders(&target["save/".len()..], files),
             _ => check_on_fragcl(target, files, answers),
         });
@@ -204,11 +205,35 @@ fn ask_pocl(files: &[TestFile], answers: &mut Answers) -> Result<Vec<Failure>> {
 
 fn save_shaders(profile: &str, files: &[TestFile]) -> Result<Vec<Failure>> {
     let saver = Saver::new(profile)?;
-    each_case(&saver, files, |file, program, case| {
-        let accepted = &case.steps[..case.steps.len() - usize::from(case.refusal.is_some())];
-        let saved = Loaded::new(&saver, program, &case)?.run(accepted);
-        saved.map(|()| Outcome::RIGHT).or_else(|error| excused(&saver.device, file, error))
+    each_case(&saver, files, |file, program, case| run_unchecked(&saver, &saver.device, file, program, &case))
+}
+
+/// Only the audit looks at the results, so this needs no answers.
+fn look_for_alarms(target: &str, files: &[TestFile]) -> Result<Vec<Failure>> {
+    let device = device::open(target)?;
+    each_case(&device, files, |file, program, case| {
+        let failed_audits = device.statistics().failed_audits;
+        let outcome = run_unchecked(&device, &device, file, program, &case);
+        device.finish()?;
+        if device.statistics().failed_audits > failed_audits {
+            Err("a shader failed its audit".into())
+        } else {
+            outcome
+        }
     })
+}
+
+/// Runs a case's steps, but for one that must be refused.
+fn run_unchecked<P: Platform>(
+    platform: &P,
+    device: &Device,
+    file: &TestFile,
+    program: &P::Program,
+    case: &Case,
+) -> Result<Outcome> {
+    let accepted = &case.steps[..case.steps.len() - usize::from(case.refusal.is_some())];
+    let ran = Loaded::new(platform, program, case)?.run(accepted);
+    ran.map(|()| Outcome::RIGHT).or_else(|error| excused(device, file, error))
 }
 
 /// Tests the tests. Launches that must be refused are left out, because PoCL would write out of bounds.

@@ -1,5 +1,6 @@
 //! Interprets a pass's graph for one fragment, keeping of each value only what every sound GPU must agree on.
 
+use super::close_calls::CloseCalls;
 use super::floats::{Bounds, Floats};
 use super::texels::Texels;
 use crate::exec::backend::Job;
@@ -14,6 +15,8 @@ const VARYING_ERROR: f64 = 1.0 / (1 << 20) as f64;
 const TEXEL_MARGIN: f64 = 1.0 / 128.0;
 /// Past this, a coordinate may overflow the sampler's fixed point.
 const FARTHEST_COORDINATE: f64 = 4.0;
+/// Bounds on a colour that are this far apart say next to nothing.
+const VAGUE_COLOUR: f64 = 1.0 / 16.0;
 
 /// What is known of a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +46,7 @@ pub struct Expectation<'a> {
     floats: Floats,
     position: [u32; 2],
     most_work: u64,
+    close_calls: CloseCalls,
     values: Vec<Known>,
     /// For each fetch, its channels, if its texel is certain.
     fetched: Vec<Option<[u32; 4]>>,
@@ -53,31 +57,77 @@ impl<'a> Expectation<'a> {
         let graph = &job.pass.shader.graph;
         let floats = Floats::new(graph, job.pass.fast_math, profile);
         let (values, fetched) = (vec![Known::Nothing; graph.len()], vec![None; graph.len()]);
-        Expectation { job, graph, floats, position: [0; 2], most_work: 0, values, fetched }
+        Expectation {
+            job,
+            graph,
+            floats,
+            position: [0; 2],
+            most_work: 0,
+            close_calls: CloseCalls::default(),
+            values,
+            fetched,
+        }
     }
 
     /// Computes a fragment, unless that takes the audit's work past `most_work`.
     pub fn compute(&mut self, position: [u32; 2], texels: &mut Texels, most_work: u64) -> Result<(), Stop> {
-        (self.position, self.most_work) = (position, most_work);
+        (self.position, self.most_work, self.close_calls) = (position, most_work, CloseCalls::default());
         self.block(None, texels)
     }
 
-    /// What is known of the fragment's texel in one of the targets.
-    pub fn channels(&self, target: usize) -> [Known; 4] {
-        std::array::from_fn(|channel| self.get(self.job.pass.shader.roots[4 * target + channel]))
+    /// Finds a channel that no sound GPU could have drawn so, and gives its place and what is known of it. `drawn` has the
+    /// channels of all the targets. The fragment may be computed again, until the audit's work is `most_work`.
+    pub fn wrong_channel(
+        &mut self,
+        drawn: &[u32],
+        texels: &mut Texels,
+        most_work: u64,
+    ) -> Result<Option<(usize, Known)>, Stop> {
+        if let Some(wrong) = (0..drawn.len()).find(|&channel| !self.admits(channel, drawn[channel])) {
+            return Ok(Some((wrong, self.channel(wrong))));
+        }
+        if !self.close_calls.were_met() {
+            return Ok(None);
+        }
+        // Such a channel is wrong if every way of deciding the close calls gives one and the same other value.
+        let vague = (0..drawn.len()).filter(|&channel| self.is_vague(channel));
+        let mut suspects = Vec::from_iter(vague.map(|channel| (channel, None)));
+        self.most_work = most_work;
+        while !suspects.is_empty() && self.close_calls.next_way() {
+            self.block(None, texels)?;
+            suspects.retain_mut(|(channel, first)| {
+                let known = self.channel(*channel);
+                let is_worth_it = !self.close_calls.are_too_many();
+                is_worth_it && !self.admits(*channel, drawn[*channel]) && *first.get_or_insert(known) == known
+            });
+        }
+        Ok(suspects.into_iter().find_map(|(channel, known)| Some((channel, known?))))
     }
 
-    /// Whether a sound GPU could have drawn this texel there.
-    pub fn admits(&self, target: usize, drawn: [u32; 4]) -> bool {
+    fn channel(&self, channel: usize) -> Known {
+        self.get(self.job.pass.shader.roots[channel])
+    }
+
+    fn is_colour(&self, channel: usize) -> bool {
+        self.graph.ty(self.job.pass.shader.roots[channel]) == Type::F32
+    }
+
+    fn is_vague(&self, channel: usize) -> bool {
+        match self.channel(channel) {
+            Known::Exactly(_) => false,
+            Known::Within(Bounds { lo, hi }) => self.is_colour(channel) && hi - lo >= VAGUE_COLOUR,
+            Known::Nothing => true,
+        }
+    }
+
+    fn admits(&self, channel: usize, drawn: u32) -> bool {
         let byte = |colour: f64| (colour.clamp(0.0, 1.0) * 255.0).round() as u32;
-        self.job.pass.shader.roots[4 * target..].iter().zip(drawn).all(|(&root, drawn)| match self.get(root) {
+        match self.channel(channel) {
             Known::Exactly(word) => word == drawn,
-            Known::Within(Bounds { lo, hi }) if self.graph.ty(root) == Type::F32 => {
-                (byte(lo)..=byte(hi)).contains(&drawn)
-            }
+            Known::Within(Bounds { lo, hi }) if self.is_colour(channel) => (byte(lo)..=byte(hi)).contains(&drawn),
             Known::Within(bounds) => bounds.contains(f32::from_bits(drawn).into()),
             Known::Nothing => true,
-        })
+        }
     }
 
     fn get(&self, value: Value) -> Known {
@@ -132,7 +182,7 @@ impl<'a> Expectation<'a> {
         Ok(())
     }
 
-    fn node(&self, value: Value) -> Known {
+    fn node(&mut self, value: Value) -> Known {
         let [a, b, c, _] = self.graph[value].args;
         match self.graph[value].op {
             Op::Const(ty, bits) => self.given(ty, bits as u32),
@@ -165,7 +215,7 @@ impl<'a> Expectation<'a> {
         if ty == Type::F32 { self.floats.number(f32::from_bits(bits).into()).into() } else { Known::Exactly(bits) }
     }
 
-    fn unary(&self, op: Unary, operand: Value) -> Known {
+    fn unary(&mut self, op: Unary, operand: Value) -> Known {
         match (op, self.get(operand)) {
             (_, Known::Nothing) => Known::Nothing,
             (Unary::Not, Known::Exactly(truth)) => Known::Exactly(truth ^ 1),
@@ -176,9 +226,12 @@ impl<'a> Expectation<'a> {
             (Unary::ToBits, Known::Within(x)) => {
                 x.single().map_or(Known::Within(x), |x| Known::Exactly((x as f32).to_bits()))
             }
-            (Unary::FloatToInt, Known::Within(x)) => integer(x, i32::MIN.into(), i32::MAX.into()),
-            (Unary::FloatToUint, Known::Within(x)) => integer(x, 0.0, u32::MAX.into()),
+            (Unary::FloatToInt, Known::Within(x)) => {
+                integer(self.close_calls.decide(x), i32::MIN.into(), i32::MAX.into())
+            }
+            (Unary::FloatToUint, Known::Within(x)) => integer(self.close_calls.decide(x), 0.0, u32::MAX.into()),
             (Unary::Floor, _) if !self.is_in_range(operand) => Known::Nothing,
+            (Unary::Floor, Known::Within(x)) => self.floats.unary(op, self.close_calls.decide(x)).into(),
             (_, Known::Within(x)) if self.graph.ty(operand) == Type::F32 => self.floats.unary(op, x).into(),
             _ => Known::Nothing,
         }

@@ -229,9 +229,17 @@ impl Floats {
         if b.single() == Some(0.0) && a.single() == Some(1.0) {
             return Some(Bounds { lo: self.largest, hi: f64::INFINITY });
         }
-        let is_defined = !b.has_zero() && !self.is_huge(b);
+        if b.has_zero() {
+            return None;
+        }
         let error = self.division_error(self.divides_integers && b.lo.fract() == 0.0 && a.lo.fract() == 0.0);
-        is_defined.then(|| a.corners(b, |a, b| a / b).with_relative_error(error))
+        let exact = a.corners(b, |a, b| a / b);
+        if !self.is_huge(b) {
+            return Some(exact.with_relative_error(error));
+        }
+        // The reciprocal may be flushed, or be a denormal with two bits fewer.
+        let is_finite = a.magnitude().max(b.magnitude()) <= self.largest;
+        is_finite.then(|| exact.with_relative_error(4.0 * error).union(Bounds { lo: -0.0, hi: 0.0 }))
     }
 
     /// Whether its reciprocal may be flushed, which spoils a quotient or a root.

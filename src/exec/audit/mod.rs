@@ -6,9 +6,11 @@
 //! | `texels` | what the textures really hold |
 //! | `floats` | how far a sound GPU's float may be from the exact one |
 //! | `expect` | what a fragment may therefore be |
+//! | `close_calls` | the roundings that are tried both ways |
 //! | `backup` | undoing a launch that fails |
 
 mod backup;
+mod close_calls;
 mod expect;
 mod floats;
 mod sample;
@@ -102,28 +104,34 @@ fn is_right(
     let usual = LEAST_WORK + WORK_PER_OPERATION * pass.shader.graph.len() as u64;
     for (done, position) in (0..).zip(sample::positions(pass.region)) {
         let work = if done < pass.region.area() / FRAGMENTS_PER_SAMPLE { usual.max(MOST_WORK) } else { usual };
-        match expectation.compute(position, texels, work / share) {
-            Ok(()) => *count += 1,
-            Err(Stop::OutOfWork) => break,
-            Err(Stop::Driver(fault)) => return Err(fault),
-        }
-        for (index, &target) in job.targets.iter().enumerate() {
-            let drawn = texels.get(target, pass.region, position)?;
-            // Such a fragment has had its loops cut short, and is about to be drawn again.
-            if index == 0 && profile.limits.shared_loop_cap.is_some() && is_marked(drawn, profile.dialect) {
-                break;
-            }
-            if !expectation.admits(index, drawn) {
-                let expected = expectation.channels(index);
+        let wrong = expectation.compute(position, texels, work / share).and_then(|()| {
+            *count += 1;
+            let drawn = drawn_channels(job, profile, texels, position).map_err(Stop::Driver)?;
+            let wrong = expectation.wrong_channel(&drawn, texels, work / share + MOST_WORK)?;
+            Ok(wrong.map(|(channel, known)| (drawn, channel, known)))
+        });
+        match wrong {
+            Ok(None) => {}
+            Ok(Some((drawn, channel, known))) => {
                 log::warn!(
-                    "shader {} drew {drawn:?} at {position:?} of output {index}, not {expected:?}",
+                    "shader {} drew {drawn:?} at {position:?}, but channel {channel} is {known:?}",
                     job.program.0
                 );
                 return Ok(false);
             }
+            Err(Stop::OutOfWork) => break,
+            Err(Stop::Driver(fault)) => return Err(fault),
         }
     }
     Ok(true)
+}
+
+/// Those of each target in turn. There are none if the fragment has had its loops cut short, and is about to be drawn again.
+fn drawn_channels(job: Job<'_>, profile: &Profile, texels: &mut Texels, position: [u32; 2]) -> Result<Vec<u32>, Fault> {
+    let drawn = job.targets.iter().map(|&target| texels.get(target, job.pass.region, position));
+    let drawn = drawn.collect::<Result<Vec<_>, _>>()?;
+    let is_cut_short = profile.limits.shared_loop_cap.is_some() && is_marked(drawn[0], profile.dialect);
+    Ok(if is_cut_short { Vec::new() } else { drawn.into_flattened() })
 }
 
 fn is_marked(texel: [u32; 4], dialect: Dialect) -> bool {
