@@ -92,7 +92,7 @@ impl Programs {
         log::trace!("\n{}\n{}", pass.vertex, pass.fragment);
         backend.create_program(id, pass)?;
         self.compiles += 1;
-        let (is_proven, verdict) = (Cell::new(false), Cell::new(Verdict::Pending));
+        let (is_proven, verdict) = (Cell::new(false), Cell::new(Verdict::Pending(0)));
         let program = Rc::new(Program { id, is_proven, verdict, shader: Shader::new(pass, None) });
         self.by_text.insert(text, Rc::clone(&program));
         Ok(program)

@@ -94,6 +94,11 @@ impl Texture {
 
     /// Sets every byte of a rectangle to `byte`.
     pub fn clear(&self, rect: Rect, byte: u8) -> Result<(), Fault> {
+        self.fill(rect, [byte; 4])
+    }
+
+    /// Sets every word of a rectangle to these bytes.
+    pub fn fill(&self, rect: Rect, word: [u8; 4]) -> Result<(), Fault> {
         let gl = self.attach()?;
         self.context.prepare_to_draw()?;
         // SAFETY: the context is current, and the colour has the four values that GL reads.
@@ -101,11 +106,11 @@ impl Texture {
             self.context.state.borrow_mut().set_scissor(gl, rect);
             match self.dialect {
                 Dialect::Es100 => {
-                    let level = f32::from(byte) / 255.0;
-                    gl.clear_color(level, level, level, level);
+                    let [red, green, blue, alpha] = word.map(|byte| f32::from(byte) / 255.0);
+                    gl.clear_color(red, green, blue, alpha);
                     gl.clear(glow::COLOR_BUFFER_BIT);
                 }
-                Dialect::Es300 => gl.clear_buffer_u32_slice(glow::COLOR, 0, &[u32::from_ne_bytes([byte; 4]); 4]),
+                Dialect::Es300 => gl.clear_buffer_u32_slice(glow::COLOR, 0, &[u32::from_ne_bytes(word); 4]),
             }
         }
         self.context.check()

@@ -239,6 +239,20 @@ fn only_a_sample_of_the_first_launch_is_audited() {
 }
 
 #[test]
+fn the_first_four_launches_of_a_small_draw_are_audited() {
+    for (good_launches, is_found) in [(1, true), (3, true), (4, false)] {
+        let (device, increment) = (open("gles2"), kernel(INCREMENT));
+        BUG.set(|shader| spoiled(shader, "gl_FragColor.x > 0.5"));
+        let mut data = device.upload(&[0; 4]).unwrap();
+        (0..good_launches).for_each(|_| device.run(&increment, 4, (&mut data,)).unwrap());
+        data.write(0, &[200; 4]).unwrap();
+        let outcome = device.run(&increment, 4, (&mut data,));
+        assert_eq!(matches!(outcome, Err(Error::Driver(Fault::WrongValues(_)))), is_found, "{outcome:?}");
+        assert_eq!(data.to_vec().unwrap() == [200; 4], is_found);
+    }
+}
+
+#[test]
 fn a_fragment_that_is_too_long_is_given_up() {
     let long = kernel(
         "kernel void k(global uint *x) {

@@ -36,11 +36,14 @@ const FRAGMENTS_PER_SAMPLE: u64 = 8192;
 const MOST_WORK: u64 = 2_000_000;
 /// A program is audited in this many draws of its first launch, such as the four sides of a frame.
 const MOST_DRAWS: u64 = 4;
+/// A draw that is audited whole is too small to be a fair sample. So up to this many launches of such draws are audited.
+const MOST_LAUNCHES: u32 = 4;
 
 /// What the audit has found of a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    Pending,
+    /// It has been right in so many small launches, at first none.
+    Pending(u32),
     Right,
     Wrong,
 }
@@ -80,13 +83,23 @@ impl Executor {
     pub(super) fn audit(&mut self, program: &Program, job: Job<'_>, audited: &mut Audited) -> Result<(), Fault> {
         let Some(Auditor { driver, fragments, failures }) = &mut self.auditor else { return Ok(()) };
         let earlier = audited.0.iter().filter(|&&id| id == program.id).count() as u64;
-        if program.verdict.get() == Verdict::Pending || (1..MOST_DRAWS).contains(&earlier) {
+        let verdict = program.verdict.get();
+        if earlier < MOST_DRAWS && (earlier > 0 || matches!(verdict, Verdict::Pending(_))) {
             audited.0.push(program.id);
             let mut texels = Texels::new(&mut *self.backend, self.profile.dialect);
-            let share = if earlier == 0 { 1 } else { MOST_DRAWS };
-            let is_right = is_right(job, &self.profile, &mut texels, share, fragments)?;
+            let (share, mut count) = (if earlier == 0 { 1 } else { MOST_DRAWS }, 0);
+            let is_right = is_right(job, &self.profile, &mut texels, share, &mut count)?;
+            *fragments += count;
             *failures += usize::from(!is_right);
-            program.verdict.set(if is_right { Verdict::Right } else { Verdict::Wrong });
+            let is_small = count as u64 == job.pass.region.area();
+            program.verdict.set(match verdict {
+                _ if !is_right => Verdict::Wrong,
+                _ if earlier > 0 => verdict,
+                Verdict::Pending(launches) if is_small && launches + 1 < MOST_LAUNCHES => {
+                    Verdict::Pending(launches + 1)
+                }
+                _ => Verdict::Right,
+            });
         }
         if program.verdict.get() == Verdict::Wrong { Err(Fault::WrongValues(driver.clone())) } else { Ok(()) }
     }

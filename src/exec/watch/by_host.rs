@@ -33,6 +33,9 @@ struct Witness {
 pub struct ByHost {
     context: Rc<Context>,
     dialect: Dialect,
+    /// A job of Mali-400 loads its tiles by a draw, and if it is cut short there it stores its clear colour. So that is
+    /// the sentinel too.
+    clears: bool,
     /// Oldest first. No two are in one texture.
     unread: VecDeque<Witness>,
     /// Oldest first.
@@ -41,7 +44,8 @@ pub struct ByHost {
 
 impl ByHost {
     pub fn new(context: Rc<Context>, dialect: Dialect) -> Self {
-        ByHost { context, dialect, unread: VecDeque::new(), spares: VecDeque::new() }
+        let clears = context.info().family() == Some("mali400");
+        ByHost { context, dialect, clears, unread: VecDeque::new(), spares: VecDeque::new() }
     }
 
     pub fn can_watch(target: &Texture, piece: Rect) -> bool {
@@ -59,7 +63,11 @@ impl ByHost {
             }
         }
         let sentinel = new_sentinel(self.dialect);
-        textures[&id].write(last_texel(bounds), &sentinel).map(|()| sentinel)
+        textures[&id].write(last_texel(bounds), &sentinel)?;
+        if self.clears {
+            textures[&id].fill(bounds, std::array::from_fn(|byte| sentinel[byte]))?;
+        }
+        Ok(sentinel)
     }
 
     pub fn end(&mut self, id: TextureId, sentinel: Vec<u8>, now: Moment) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::{env, fs, slice};
 
-use fragcl::{Buffer, Device, Error, Fault};
+use fragcl::{Buffer, Device, Error, Fault, Kernel};
 use tempfile::NamedTempFile;
 
 use super::gpu::{Gpu, chips};
@@ -24,6 +24,19 @@ const ADD: &str = "kernel void k(global const int *x, global int *y) { y[get_glo
 
 fn is_lost(error: Option<Error>) -> bool {
     matches!(error, Some(Error::Driver(Fault::JobLost) | Error::Lost))
+}
+
+/// A device, `INCREMENT` and `ADD`. An audit waits for the GPU, so they have had all of theirs for these lengths.
+fn warmed(lengths: &[usize]) -> Result<(Device, Kernel, Kernel)> {
+    let (device, increment, add) = (faults::wrapped("native", false), kernel(INCREMENT), kernel(ADD));
+    for &len in lengths {
+        let (mut x, mut y) = (device.zeros::<i32>(len)?, device.zeros::<i32>(len)?);
+        for _ in 0..4 {
+            device.run(&increment, len, (&mut x,))?;
+            device.run(&add, len, (&x, &mut y))?;
+        }
+    }
+    Ok((device, increment, add))
 }
 
 /// The GPUs whose drivers report no reset.
@@ -108,11 +121,7 @@ fn dropped_draws() {
 }
 
 /// Has the GPU clear, compute in place, take a partial write, copy, and compute a part.
-fn exercise(
-    device: &Device,
-    increment: &fragcl::Kernel,
-    [data, copy]: &mut [Buffer<i32>; 2],
-) -> fragcl::Result<Vec<i32>> {
+fn exercise(device: &Device, increment: &Kernel, [data, copy]: &mut [Buffer<i32>; 2]) -> fragcl::Result<Vec<i32>> {
     data.fill(.., 0)?;
     device.run(increment, 64, (&mut *data,))?;
     data.write(0, &[7])?;
@@ -149,11 +158,9 @@ fn drop_each_run_of_draws() -> Result<()> {
 #[test]
 #[ignore = "`dropped_draws` runs it"]
 fn lose_one_launch_among_many() -> Result<()> {
-    let (device, increment) = (faults::wrapped("native", false), kernel(INCREMENT));
-    let add = kernel(ADD);
+    let (device, increment, add) = warmed(&[64])?;
     for launches_after in [0, 1, 100, 1500] {
         let [mut earlier, mut struck, mut derived] = [(); 3].map(|()| device.upload(&[1; 64]).unwrap());
-        // The audit of a new shader waits for the GPU, so both kernels are warmed first.
         device.run(&add, 64, (&struck, &mut derived))?;
         device.run(&increment, 64, (&mut earlier,))?;
         let pending = earlier.start_read()?;
@@ -188,9 +195,10 @@ fn hide_a_loss() -> Result<()> {
         |device, data| device.run(&kernel(INCREMENT), data.len(), (data,)),
         |device, data| device.zeros(data.len()).map(|new| *data = new),
     ];
-    let (device, increment, add) = (faults::wrapped("native", false), kernel(INCREMENT), kernel(ADD));
     // The host watches only draws of the first size.
-    for (len, hide) in [64, 1 << 17].into_iter().flat_map(|len| ways.map(|hide| (len, hide))) {
+    let lengths = [64, 1 << 17];
+    let (device, increment, add) = warmed(&lengths)?;
+    for (len, hide) in lengths.into_iter().flat_map(|len| ways.map(|hide| (len, hide))) {
         let (mut struck, mut derived) = (device.zeros::<i32>(len)?, device.zeros::<i32>(len)?);
         device.run(&increment, len, (&mut struck,))?;
         device.run(&add, len, (&struck, &mut derived))?;
@@ -206,7 +214,7 @@ fn hide_a_loss() -> Result<()> {
 #[test]
 #[ignore = "`dropped_draws` runs it"]
 fn lose_an_upload() -> Result<()> {
-    let (device, add) = (faults::wrapped("native", false), kernel(ADD));
+    let (device, _, add) = warmed(&[64])?;
     let [first, second, mut sum] = [1, 2, 3].map(|value| device.upload(&[value; 64]).unwrap());
     device.run(&add, 64, (&first, &mut sum))?;
     faults::dropping_everything(|| device.run(&add, 64, (&second, &mut sum)))?;
