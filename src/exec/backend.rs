@@ -170,7 +170,7 @@ impl Backend for GlBackend {
         let region = Rect { x: corner[0], y: corner[1], ..rect };
         self.in_pieces(Overwrite::plain(&[from], &to, region), |backend, piece| {
             let source = Rect { x: rect.x + piece.x - region.x, y: rect.y + piece.y - region.y, ..piece };
-            if backend.quirks.contains(Quirk::BrokenCopies) {
+            if backend.quirks.contains(Quirk::BrokenCopies) || backend.watch.as_ref().is_some_and(Watch::needs_draws) {
                 return backend.copy_by_drawing(from, to, source, [piece.x, piece.y]);
             }
             backend.textures[&to].copy_from(&backend.textures[&from], source, [piece.x, piece.y])

@@ -44,9 +44,13 @@ impl GlBackend {
     ) -> Result<(), Fault> {
         let [width, height] = self.pacer.piece(region, work);
         let pieces = Vec::from_iter(region.pieces([width, height.min(most_rows)]));
+        let Some(&first) = pieces.first() else { return Ok(()) };
+        // No flush may come between a witness's clear and its draw.
+        self.pacer.admit(&self.context, first, work)?;
         let witnesses = self.watch.as_mut().map(|watch| watch.begin(&mut self.textures, inputs, targets, &pieces));
         let witnesses = witnesses.transpose()?;
-        for piece in pieces {
+        draw(self, first)?;
+        for &piece in &pieces[1..] {
             self.pacer.admit(&self.context, piece, work)?;
             draw(self, piece)?;
         }

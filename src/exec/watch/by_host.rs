@@ -35,7 +35,7 @@ pub struct ByHost {
     dialect: Dialect,
     /// A job of Mali-400 loads its tiles by a draw, and if it is cut short there it stores its clear colour. So that is
     /// the sentinel too.
-    clears: bool,
+    pub clears: bool,
     /// Oldest first. No two are in one texture.
     unread: VecDeque<Witness>,
     /// Oldest first.

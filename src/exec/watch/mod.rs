@@ -90,6 +90,11 @@ impl Watch {
         Ok(())
     }
 
+    /// Whether a copy must be a draw, since the driver's own would be a job without the witness's clear.
+    pub fn needs_draws(&self) -> bool {
+        self.by_host.as_ref().is_some_and(|by_host| by_host.clears)
+    }
+
     /// The host is about to write to a texture.
     pub fn before_upload(&mut self, textures: &Textures, id: TextureId) -> Result<(), Fault> {
         match &mut self.by_host {

@@ -110,8 +110,10 @@ fn dropped_draws() {
         // Only etnaviv uploads by the GPU.
         let uploads = (gpu.family == "gc-nano").then_some("resets::lose_an_upload");
         let always = ["resets::drop_each_run_of_draws", "resets::lose_one_launch_among_many", "resets::hide_a_loss"];
-        for name in always.into_iter().chain(uploads) {
-            let outcome = worker::whole(gpu, worker::ignored(gpu, name)?)?;
+        for name in always.into_iter().chain(uploads).chain(["resets::cut_a_copy_short"]) {
+            let (switch, mut test) = (NamedTempFile::new()?, worker::ignored(gpu, name)?);
+            test.env("GPUSIM_RESET_FILE", switch.path());
+            let outcome = worker::whole(gpu, test)?;
             if outcome != Outcome::RIGHT {
                 return Err(format!("{name} on {gpu}: {outcome}").into());
             }
@@ -220,5 +222,22 @@ fn lose_an_upload() -> Result<()> {
     faults::dropping_everything(|| device.run(&add, 64, (&second, &mut sum)))?;
     assert!(is_lost(sum.to_vec().err()) && is_lost(second.to_vec().err()));
     assert_eq!(first.to_vec()?, [1; 64]);
+    Ok(())
+}
+
+#[test]
+#[ignore = "`dropped_draws` runs it"]
+fn cut_a_copy_short() -> Result<()> {
+    let (device, increment, _) = warmed(&[1024])?;
+    let (mut original, copy) = (device.zeros::<i32>(1024)?, device.zeros::<i32>(1024)?);
+    device.run(&increment, 1024, (&mut original,))?;
+    device.finish()?;
+    fs::write(env::var("GPUSIM_RESET_FILE")?, "300")?;
+    copy.raw().copy_from(0, original.raw(), ..)?;
+    // VideoCore IV copies with no fragments, so there it is never cut short.
+    match copy.to_vec() {
+        Ok(values) => assert_eq!(values, [1; 1024]),
+        Err(error) => assert!(is_lost(Some(error))),
+    }
     Ok(())
 }
