@@ -57,7 +57,7 @@ pub use crate::gl::{
     CurrentContext, DeviceInfo, DmaBuf, DmaBufPlane, EglImage, Fault, GlTexture, ImportedTexture, Interceptor,
     YuvEncoding,
 };
-pub use crate::ir::{AddressSpace, Arithmetic, DataType, ImageType, Param, ParamKind, Scalar};
+pub use crate::ir::{AddressSpace, Arithmetic, DataType, ImageType, Member, Param, ParamKind, Scalar};
 pub use crate::plan::{Cost, MAX_BUFFER_BYTES, MAX_LOCAL_BYTES};
 pub use crate::profile::{Architecture, Dialect, Limits, Loops, Numbers, Precision, Profile, Quirk, Quirks, Tuning};
 pub use crate::translate::Stage;

@@ -64,7 +64,12 @@ impl Program {
     /// The bytes of a `.fcl` file: the preprocessed program without comments, unused functions or private names. They
     /// are the same on every machine, and work on every device and with every later fragcl.
     pub fn to_binary(&self) -> Vec<u8> {
-        self.0.preprocessed.to_binary(&self.0.sources)
+        self.0.preprocessed.to_binary(&self.0.sources, false)
+    }
+
+    /// Like [`Program::to_binary`], with every name as the source has it.
+    pub(crate) fn to_binary_with_names(&self) -> Vec<u8> {
+        self.0.preprocessed.to_binary(&self.0.sources, true)
     }
 
     fn of(module: front::Module) -> Program {
@@ -195,6 +200,12 @@ impl Kernel {
     pub fn image_type(&self, parameter: usize) -> Option<ImageType> {
         let images = &self.0.checked.source.images;
         images.iter().find_map(|&(image, image_type)| (image.index() == parameter).then_some(image_type))
+    }
+
+    /// The members of the struct that the parameter at this position is or points to. A union has none, and nor has a
+    /// struct of over 64 KiB. In a program that is loaded from a binary, their names are numbers.
+    pub fn members(&self, parameter: usize) -> &[ir::Member] {
+        self.0.checked.source.members.get(parameter).map_or(&[], Vec::as_slice)
     }
 
     /// The highest dimension whose id it uses, plus one; at least 1.

@@ -48,13 +48,21 @@ pub struct Kernels {
     level: Level,
     profiles: Vec<String>,
     reduced_precision: bool,
+    hides_names: bool,
 }
 
 impl Kernels {
     /// The kernels in a file, whose path starts at the crate's root.
     pub fn new(source: impl Into<PathBuf>) -> Self {
         let (source, options) = (source.into(), BuildOptions::default());
-        Kernels { source, options, level: Level::Stream, profiles: Vec::new(), reduced_precision: false }
+        Kernels {
+            source,
+            options,
+            level: Level::Stream,
+            profiles: Vec::new(),
+            reduced_precision: false,
+            hides_names: false,
+        }
     }
 
     /// Sets the build options.
@@ -78,6 +86,11 @@ impl Kernels {
         Kernels { reduced_precision: true, ..self }
     }
 
+    /// Numbers the private names, as `fragcl build` does. Errors at a launch then show the numbers.
+    pub fn hide_names(self) -> Self {
+        Kernels { hides_names: true, ..self }
+    }
+
     /// Writes `NAME.rs` for `NAME.cl` in Cargo's `OUT_DIR`, and tells Cargo of the warnings and the files to watch.
     pub fn generate(&self) -> Result<()> {
         let folder = env::var_os("OUT_DIR").ok_or_else(|| Error::Invalid("only a build script has OUT_DIR".into()))?;
@@ -97,7 +110,8 @@ impl Kernels {
 
     fn rust_of(&self, program: &Program) -> Result<String> {
         let kernels = check(program, self.level, &profiles(&self.profiles, self.reduced_precision)?)?;
-        Ok(rust::module(&kernels, &program.to_binary(), self.level))
+        let binary = if self.hides_names { program.to_binary() } else { program.to_binary_with_names() };
+        Ok(rust::module(&kernels, &binary, self.level))
     }
 }
 

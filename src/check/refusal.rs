@@ -110,7 +110,8 @@ pub fn too_many_outputs(kernel: &Kernel, limit: usize) -> Diagnostic {
 pub fn out_of_bounds(span: Span, name: &str, byte: i128, len: u32, size: u32) -> Diagnostic {
     let place = if byte < 0 { "before the start" } else { "past the end" };
     let (index, count) = (byte.div_euclid(size.into()), len / size);
+    let unit = if size == 1 { "bytes" } else { "elements" };
     Diagnostic::new(ReportKind::Launch, span, format!("this launch writes {place} of `{name}`"))
-        .label(format!("the index reaches {index}, and `{name}` has {count} elements"))
+        .label(format!("the index reaches {index}, and `{name}` has {count} {unit}"))
         .help("use a larger buffer or a smaller range, or guard the store with `if (i < n)`")
 }

@@ -5,6 +5,7 @@
 
 pub mod binary;
 mod file;
+mod host_type;
 mod library;
 mod limits;
 mod log;

@@ -15,6 +15,8 @@ pub struct Kernel {
     pub declared: usize,
     /// The arguments that the host changes in each round of a loop. No plan takes their values for granted.
     pub counters: Vec<ParamId>,
+    /// For each parameter of the source, the members of the struct that it is or points to.
+    pub members: Vec<Vec<Member>>,
     pub tables: Vec<Table>,
     pub graph: Graph,
     /// Each buffer or image that the kernel stores to, in order, with its final memory. The front end threads one
@@ -51,6 +53,7 @@ impl Kernel {
             params: self.params.clone(),
             counters: self.counters.clone(),
             images: self.images.clone(),
+            members: Vec::new(),
             vector_hint: None,
             tables: self.tables.clone(),
             outputs: graph.outputs(memory),
@@ -163,6 +166,21 @@ pub struct DataType {
     pub size: u32,
     /// The component type and count of a scalar or vector. `None` for anything else.
     pub components: Option<(Scalar, u8)>,
+}
+
+/// A member of a struct.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    /// Empty for an anonymous struct or union.
+    pub name: String,
+    /// In bytes.
+    pub offset: u32,
+    /// Its type, or that of its elements if it is an array.
+    pub data_type: DataType,
+    /// Its elements over all axes, and 1 if it is no array.
+    pub count: u32,
+    /// Its own, if it is a struct too.
+    pub members: Vec<Member>,
 }
 
 /// OpenCL C's scalar types that a host can pass.

@@ -14,6 +14,13 @@ fn the_kept_code_is_what_the_helper_makes() {
 }
 
 #[test]
+fn private_names_are_kept_for_errors_unless_they_are_hidden() {
+    let kernels = Kernels::new("tests/fixtures/names.ocl");
+    assert!(kernels.to_rust().unwrap().contains("int2 at ="));
+    assert!(kernels.hide_names().to_rust().unwrap().contains("int2 _1 ="));
+}
+
+#[test]
 fn generated_functions_pass_each_argument_to_its_parameter() {
     let device = Device::new().unwrap();
     let mut digits = device.zeros(1).unwrap();

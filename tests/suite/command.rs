@@ -437,3 +437,137 @@ fn a_long_run_shows_a_bar_on_a_terminal_and_stops_cleanly_on_ctrl_c() {
     assert_eq!(fs::read(sandbox.path("out.bin")).unwrap(), b"earlier");
     assert_eq!(fs::read_dir(sandbox.0.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn arrays_are_given_inline_and_results_are_printed() {
+    let sandbox = Sandbox::new(SAXPY);
+    assert_eq!(sandbox.succeeds("run k.cl a=2 x=1,2,0.25 --print y").0, "y = 2.0, 4.0, 0.5\n");
+    let (printed, _) = sandbox.succeeds("run k.cl a=2 x=3, y=zeros:2,2 --print y --out y=o.npy");
+    assert_eq!(printed, "y[0] = 6.0, 0.0\ny[1] = 0.0, 0.0\n");
+    assert_eq!(sandbox.read_npy::<f32>("o.npy"), (vec![2, 2], vec![6.0, 0.0, 0.0, 0.0]));
+    for (arguments, words) in [
+        ("a=1 x=1,x --print y", "`x` is not a number"),
+        ("a=1 x=1,2 y=zeros:many", "not a length"),
+        ("a=zeros:1 x=1,2 --print y", "only a buffer or an image"),
+        ("a=1 x=1,2 --print y --print a", "only a buffer or an image"),
+        ("a=1 --print x --print y", "also needs x=FILE"),
+    ] {
+        sandbox.fails(2, &format!("run k.cl {arguments}"), words);
+    }
+    sandbox.write("k.cl", COPY);
+    assert_eq!(sandbox.succeeds("run k.cl -DT=int3 in=1,2,3,4,5,6 --print out").0, "out = (1, 2, 3), (4, 5, 6)\n");
+    sandbox.fails(2, "run k.cl -DT=int3 in=1,2,3,4 --print out", "do not make whole `int3`s");
+}
+
+#[test]
+fn records_go_to_members_by_name_or_must_match() {
+    let sandbox = Sandbox::new(&format!("typedef struct {{ int id; float x; short tags[2]; }} S; {COPY}"));
+    let record = |fields: &str, parts: &[&[u8]]| {
+        sandbox.write_npy_with(
+            "in.npy",
+            &format!("[{fields}], 'fortran_order': False, 'shape': (1,)"),
+            &parts.concat(),
+        );
+    };
+    let (id, x, tags) = (7i32.to_le_bytes(), 0.5f32.to_le_bytes(), [1, 0, 2, 0]);
+    let (run, expected) = ("run k.cl -DT=S in=in.npy --print out", "out = {id: 7, x: 0.5, tags: [1, 2]}\n");
+    record("('x', '<f4'), ('id', '<i4'), ('tags', '<i2', (2,))", &[&x, &id, &tags]);
+    assert_eq!(sandbox.succeeds(run).0, expected);
+    sandbox.succeeds("build k.cl -DT=S -o k.fcl");
+    sandbox.fails(1, "run k.fcl in=in.npy --print out", "do not match `S`");
+    record(
+        "('tags', '|u1', (2,)), ('x', '>f8'), ('id', '<i8')",
+        &[&[1, 2], &0.5f64.to_be_bytes(), &7i64.to_le_bytes()],
+    );
+    assert_eq!(sandbox.succeeds(run).0, expected);
+    record("('f0', '<u4'), ('f1', '<f4'), ('f2', '<i2'), ('f3', '<i2')", &[&id, &x, &tags]);
+    assert_eq!(sandbox.succeeds(run).0, expected);
+
+    record("('f0', '<f4'), ('f1', '<i4'), ('f2', '<i2', (2,))", &[&x, &id, &tags]);
+    sandbox.fails(1, run, "do not match `S`, which has: int id, float x, short tags");
+    record("('x', '<i4'), ('f1', '<f4'), ('f2', '<i2', (2,))", &[&id, &x, &tags]);
+    sandbox.fails(1, run, "do not match `S`");
+    record("('id', '<f4'), ('x', '<f4'), ('tags', '<i2', (2,))", &[&x, &x, &tags]);
+    sandbox.fails(1, run, "the value 0.5 in record 0 does not fit");
+
+    // PyOpenCL's vectors are records with titles.
+    record("(('x', 's0'), '<f4'), (('y', 's1'), '<f4')", &[&x, &2f32.to_le_bytes()]);
+    assert_eq!(sandbox.succeeds("run k.cl -DT=float2 in=in.npy --print out").0, "out = (0.5, 2.0)\n");
+}
+
+#[test]
+fn other_kinds_of_array_are_read() {
+    let sandbox = Sandbox::new(COPY);
+    let copied =
+        |element: &str, file: &str| sandbox.succeeds(&format!("run k.cl -DT={element} in={file} --print out")).0;
+    sandbox.write_npy("complex.npy", "<c16", "(2,)", &[1.0, -2.0, 3.0, 0.5]);
+    assert_eq!(copied("float2", "complex.npy"), "out = (1.0, -2.0), (3.0, 0.5)\n");
+    sandbox.write_npy("old.npy", "<i2", "(1L, 2L)", &[5i16, 6]);
+    assert_eq!(copied("int", "old.npy"), "out[0] = 5, 6\n");
+    sandbox.write_npy("rgb.npy", "|u1", "(1, 2, 3)", &[1u8, 2, 3, 4, 5, 6]);
+    assert_eq!(copied("uchar4", "rgb.npy"), "out[0] = (1, 2, 3, 255), (4, 5, 6, 255)\n");
+
+    let mut archive = zip::ZipWriter::new(fs::File::create(sandbox.path("both.npz")).unwrap());
+    for (name, file) in [("in.npy", "old.npy"), ("z.npy", "complex.npy")] {
+        let deflated = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated);
+        archive.start_file(name, deflated).unwrap();
+        archive.write_all(&fs::read(sandbox.path(file)).unwrap()).unwrap();
+    }
+    archive.finish().unwrap();
+    assert_eq!(copied("int", "both.npz"), "out[0] = 5, 6\n");
+    assert_eq!(copied("float2", "both.npz:z"), "out = (1.0, -2.0), (3.0, 0.5)\n");
+    sandbox.fails(1, "run k.cl -DT=int in=both.npz:y --print out", "one of: in, z");
+
+    sandbox.write(
+        "k.cl",
+        "kernel void k(read_only image2d_t in, global float2 *out) {
+            out[get_global_id(0)] = read_imagef(in, (int2)(get_global_id(0), 0)).xw;
+        }",
+    );
+    sandbox.write_npy("mask.npy", "|b1", "(1, 2)", &[1u8, 0]);
+    assert_eq!(copied("int", "mask.npy"), "out[0] = (1.0, 1.0), (0.0, 1.0)\n");
+    sandbox.write_npy("rgb.npy", "<f4", "(1, 1, 3)", &[0.5f32, 0.0, 0.0]);
+    assert_eq!(copied("int", "rgb.npy"), "out[0] = (0.5, 1.0)\n");
+}
+
+#[test]
+fn a_colour_picture_for_scalars_is_grey_with_a_note_or_keeps_its_channels() {
+    let sandbox = Sandbox::new(COPY);
+    let picture = ImageBuffer::from_fn(2, 1, |x, _| Rgb(if x == 0 { [255u8, 0, 0] } else { [0, 255, 0] }));
+    sandbox.write("p.ppm", [&b"P6 2 1 255\n"[..], picture.as_raw()].concat());
+    ["p.png", "p.bmp", "p.tif"].into_iter().for_each(|name| picture.save(sandbox.path(name)).unwrap());
+    for name in ["p.png", "p.bmp", "p.tif", "p.ppm"] {
+        let (printed, _) = sandbox.succeeds(&format!("run k.cl -DT=uchar in={name}:rgb --print out"));
+        assert_eq!(printed, "out[0][0] = 255, 0, 0\nout[0][1] = 0, 255, 0\n", "{name}");
+    }
+    for (part, has_note) in [("", true), (":grey", false)] {
+        let (printed, notes) = sandbox.succeeds(&format!("run k.cl -DT=uchar in=p.png{part} --print out"));
+        // 0.299 and 0.587 of 255.
+        assert_eq!((&*printed, notes.contains("in=p.png:rgb")), ("out[0] = 76, 150\n", has_note));
+    }
+    sandbox.fails(1, "run k.cl -DT=uchar4 in=p.png:rgb --print out", "takes 4 channels, not 3");
+    sandbox.fails(2, "run k.cl -DT=uchar in=p.png --out out=o.bmp", "saved as .npy");
+}
+
+#[test]
+fn sources_may_be_utf_16_or_pasted_from_a_page() {
+    let (sandbox, pasted) = (Sandbox::new(""), COPY.replace("void ", "void\u{a0}").replace("in[", "in\u{200b}["));
+    let units = || "\u{feff}".encode_utf16().chain(COPY.encode_utf16());
+    let (little, big) = (units().flat_map(u16::to_le_bytes).collect(), units().flat_map(u16::to_be_bytes).collect());
+    for source in [pasted.into_bytes(), little, big] {
+        sandbox.write("k.cl", source);
+        assert_eq!(sandbox.succeeds("run k.cl -DT=int in=1,2 --print out").0, "out = 1, 2\n");
+    }
+}
+
+#[test]
+fn refusals_mention_the_extended_level_and_count_as_the_source_does() {
+    let sandbox = Sandbox::new(
+        "kernel void k(global uchar *out) { int i = get_global_id(0); out[3 * i] = out[3 * i + 1] = out[3 * i + 2] = 1; }
+         kernel void mirror(global int *out) { out[9 - get_global_id(0)] = 1; }
+         kernel void wide(global double *out) {}",
+    );
+    sandbox.fails(1, "check k.cl --kernel mirror", "`--extended` accepts this");
+    assert!(!sandbox.exits(1, &mut sandbox.command("check k.cl --kernel wide")).1.contains("--extended"));
+    sandbox.fails(1, "run k.cl --extended --kernel k --global 11 out=zeros:30", "reaches 32, and `out` has 30 bytes");
+}

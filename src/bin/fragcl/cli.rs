@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use fragcl::{BuildOptions, DeviceOptions, Kernel, Level, Program};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
 /// Runs OpenCL C kernels as OpenGL ES 2.0 fragment shaders.
 #[derive(Parser)]
@@ -53,7 +53,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  fragcl build filters.cl -o filters.fcl --profile gles2 --profile gc-nano")]
     Build(BuildArgs),
     /// Run a kernel on files
-    #[command(after_help = "Example:\n  fragcl run saxpy.cl a=2 x=x.npy y=y.npy --out y=result.npy")]
+    #[command(
+        after_help = "Examples:\n  fragcl run saxpy.cl a=2 x=1,2,3 --print y\n  fragcl run saxpy.cl a=2 x=x.npy y=y.npy --out y=result.npy"
+    )]
     Run {
         #[command(flatten)]
         launch: LaunchArgs,
@@ -126,11 +128,17 @@ impl SourceArgs {
     }
 
     pub fn kernel(&self, program: &Program, name: &str) -> Result<Kernel> {
-        Ok(program.kernel_at(name, self.level())?)
+        self.at_level(|level| program.kernel_at(name, level))
     }
 
-    pub fn level(&self) -> Level {
-        if self.extended { Level::Extended } else { Level::Stream }
+    /// Runs a check at the level that was asked for. A refusal says if the extended level would do.
+    pub fn at_level<T>(&self, check: impl Fn(Level) -> fragcl::Result<T>) -> Result<T> {
+        match check(if self.extended { Level::Extended } else { Level::Stream }) {
+            Err(fragcl::Error::Compile(refusal)) if !self.extended && check(Level::Extended).is_ok() => {
+                Err(Failure::NeedsExtended(refusal))
+            }
+            checked => Ok(checked?),
+        }
     }
 }
 
@@ -156,13 +164,16 @@ pub struct BuildArgs {
 pub struct LaunchArgs {
     #[command(flatten)]
     pub source: SourceArgs,
-    /// A value for each parameter: a number, a vector (1,2,3,4), a sampler, local:BYTES, or a .npy, .png,
-    /// .jpg or .bin file
+    /// A value for each parameter: a number, a vector or an array (1,2,3,4), zeros:SHAPE, a sampler, local:BYTES, a
+    /// picture, or a .npy, .npz or .bin file
     #[arg(value_name = "NAME=VALUE", value_parser = binding)]
     pub inputs: Vec<Binding>,
     /// Save a buffer or image after the launch
     #[arg(long = "out", value_name = "NAME=FILE", value_parser = binding)]
     pub outputs: Vec<Binding>,
+    /// Print a buffer or image after the launch
+    #[arg(long = "print", value_name = "NAME")]
+    pub printed: Vec<String>,
     /// The kernel [default: the only one]
     #[arg(long, value_name = "K")]
     pub kernel: Option<String>,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use fragcl::{DataType, ImageFormat, Scalar};
+use fragcl::{DataType, ImageFormat, Member, Scalar};
 
 use crate::number::{Encoding, Number};
 
@@ -14,15 +14,14 @@ pub struct Element {
     pub encoding: Encoding,
     pub width: usize,
     pub is_struct: bool,
+    pub members: Vec<Member>,
+    /// Whether its integers stand for levels up to 1, as those of a `unorm` image do.
+    pub is_normalised: bool,
 }
 
-impl From<&DataType> for Element {
-    fn from(data_type: &DataType) -> Self {
-        let (scalar, width) = match data_type.components {
-            Some((scalar, width)) => (scalar, width.into()),
-            None => (Scalar::Uchar, data_type.size.max(1) as usize),
-        };
-        Self { name: data_type.name.clone(), encoding: scalar.into(), width, is_struct: data_type.components.is_none() }
+impl From<&Member> for Element {
+    fn from(member: &Member) -> Self {
+        Self::new(&member.data_type, &member.members)
     }
 }
 
@@ -33,11 +32,22 @@ impl From<ImageFormat> for Element {
             encoding: format.channel_type.scalar().into(),
             width: format.order.channels(),
             is_struct: false,
+            members: Vec::new(),
+            is_normalised: format.channel_type.name().contains("norm"),
         }
     }
 }
 
 impl Element {
+    pub fn new(data_type: &DataType, members: &[Member]) -> Self {
+        let (scalar, width) = match data_type.components {
+            Some((scalar, width)) => (scalar, width.into()),
+            None => (Scalar::Uchar, data_type.size.max(1) as usize),
+        };
+        let (name, is_struct, members) = (data_type.name.clone(), data_type.components.is_none(), members.to_vec());
+        Self { name, encoding: scalar.into(), width, is_struct, members, is_normalised: false }
+    }
+
     /// The numbers that an element has room for: a vector of three takes as much as one of four.
     pub fn slots(&self) -> usize {
         if self.width == 3 && !self.is_struct { 4 } else { self.width }
@@ -75,8 +85,24 @@ impl Element {
         if numbers.len() != 1 && numbers.len() != self.width {
             return Err(format!("{} numbers do not make one `{}`", numbers.len(), self.name));
         }
+        self.encode(numbers.into_iter().cycle().take(self.width))
+    }
+
+    /// Reads `1,2,3,4,5,6` as so many elements as that makes. It may end in a comma.
+    pub fn parse_list(&self, text: &str) -> Result<Vec<u8>, String> {
+        if self.is_struct {
+            return Err(format!("give an array of `{}` as a .bin or .npy file", self.name));
+        }
+        let numbers: Vec<&str> = text.strip_suffix(',').unwrap_or(text).split(',').map(str::trim).collect();
+        if !numbers.len().is_multiple_of(self.width) {
+            return Err(format!("{} numbers do not make whole `{}`s", numbers.len(), self.name));
+        }
+        self.encode(numbers)
+    }
+
+    fn encode<'a>(&self, numbers: impl IntoIterator<Item = &'a str>) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
-        for &text in numbers.iter().cycle().take(self.width) {
+        for text in numbers {
             let encoded =
                 Number::parse(text, self.encoding)?.and_then(|number| self.encoding.encode(number, &mut bytes));
             encoded.ok_or_else(|| format!("{text} does not fit `{}`", self.name))?;

@@ -14,6 +14,8 @@ pub enum Failure {
     Failed(String),
     /// Like `Failed`, in the compiler's words.
     Refused(fragcl::Diagnostics),
+    /// Like `Refused`, of what the extended level accepts.
+    NeedsExtended(fragcl::Diagnostics),
 }
 
 impl Failure {
@@ -43,6 +45,9 @@ impl Display for Failure {
         match self {
             Self::Usage(message) | Self::Failed(message) => write!(f, "error: {message}"),
             Self::Refused(diagnostics) => diagnostics.fmt(f),
+            Self::NeedsExtended(diagnostics) => {
+                write!(f, "{}\nnote: `--extended` accepts this", diagnostics.to_string().trim_end())
+            }
         }
     }
 }

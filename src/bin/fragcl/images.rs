@@ -27,13 +27,13 @@ pub fn axis_names(image_type: ImageType) -> &'static str {
 pub fn input_format(contents: &Contents, image_type: ImageType) -> Result<ImageFormat, String> {
     let misshapen = || {
         let axes = axis_names(image_type);
-        format!("an image needs a picture, or a .npy array of shape ({axes}), ({axes}, 2) or ({axes}, 4)")
+        format!("an image needs a picture, or a .npy array of shape ({axes}), or that with a last axis of 2 to 4")
     };
     let (encoding, channels) = contents.channels(image_type.axes()).ok_or_else(misshapen)?;
     let order = match channels {
         1 => ChannelOrder::R,
         2 => ChannelOrder::Rg,
-        4 => ChannelOrder::Rgba,
+        3 | 4 => ChannelOrder::Rgba,
         _ => return Err(misshapen()),
     };
     let channel_type = match encoding {

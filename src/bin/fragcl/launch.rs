@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use fragcl::{AddressSpace, ImageFormat, ImageType, Kernel, Param, ParamKind, Range};
+use fragcl::{AddressSpace, DataType, ImageFormat, ImageType, Kernel, Member, Param, ParamKind, Range};
 
 use crate::cli::{Binding, LaunchArgs};
 use crate::element::Element;
 use crate::failure::{Failure, Result};
-use crate::files::{Array, Contents, Kind, Shape};
+use crate::files::{self, Array, Contents, Kind, Shape};
 use crate::images;
+use crate::terminal::remark;
 use crate::values::{Data, Input};
 
 /// Compiles the program, and picks the kernel that is named or is the only one.
@@ -28,6 +29,8 @@ pub struct Launch {
     /// One for each parameter.
     pub inputs: Vec<Input>,
     pub outputs: Vec<Output>,
+    /// The parameters to print.
+    pub printed: Vec<(usize, Element, Shape)>,
 }
 
 /// A buffer or image to save.
@@ -54,7 +57,7 @@ impl Launch {
         if let Some(local) = &args.local {
             range = range.with_local(Range::new(&local.0)?);
         }
-        let mut launch = Self { range, inputs: Vec::new(), outputs: Vec::new() };
+        let mut launch = Self { range, inputs: Vec::new(), outputs: Vec::new(), printed: Vec::new() };
         for (parameter, (mention, input)) in mentions.iter().zip(given).enumerate() {
             let shape =
                 if matches!(mention.output, Some((_, Kind::Picture(_)))) { &picture_shape } else { &range_shape };
@@ -63,6 +66,9 @@ impl Launch {
                 let (element, shape) = (data.element.clone(), data.shape.clone());
                 kind.check_holds(&element, &shape).map_err(|problem| mention.misuse(problem))?;
                 launch.outputs.push(Output { parameter, path: path.into(), kind, element, shape });
+            }
+            if let Some(data) = input.data().filter(|_| mention.is_printed) {
+                launch.printed.push((parameter, data.element.clone(), data.shape.clone()));
             }
             launch.inputs.push(input);
         }
@@ -90,9 +96,11 @@ fn choose_range(kernel: &Kernel, args: &LaunchArgs, first: Option<&Shape>) -> Re
 /// What the command line says of one parameter.
 struct Mention<'a> {
     parameter: &'a Param,
+    members: &'a [Member],
     input: Option<&'a str>,
     output: Option<(&'a Path, Kind)>,
     /// It means something only for an image.
+    is_printed: bool,
     image_type: ImageType,
     image_format: Option<ImageFormat>,
 }
@@ -102,10 +110,27 @@ fn mentions<'a>(kernel: &'a Kernel, args: &'a LaunchArgs) -> Result<Vec<Mention<
     let inputs = by_parameter(kernel, &args.inputs)?;
     let outputs = by_parameter(kernel, &args.outputs)?;
     let formats = by_parameter(kernel, &args.image_formats)?;
+    let printed = args.printed.iter().map(|name| position(kernel, name)).collect::<Result<Vec<_>>>()?;
     let (mut mentions, mut missing) = (Vec::<Mention<'_>>::new(), Vec::new());
     for (index, parameter) in kernel.parameters().iter().enumerate() {
         let image_type = kernel.image_type(index).unwrap_or(ImageType::D2);
-        let mut mention = Mention { parameter, input: inputs[index], output: None, image_type, image_format: None };
+        let (input, is_printed) = (inputs[index], printed.contains(&index));
+        let mut mention = Mention {
+            parameter,
+            members: kernel.members(index),
+            input,
+            output: None,
+            is_printed,
+            image_type,
+            image_format: None,
+        };
+        let is_array = matches!(
+            parameter.kind,
+            ParamKind::Buffer { space: AddressSpace::Global | AddressSpace::Constant, .. } | ParamKind::Image { .. }
+        );
+        if is_printed && !is_array {
+            return Err(mention.misuse("only a buffer or an image can be printed"));
+        }
         if let Some(text) = outputs[index] {
             if matches!(parameter.kind, ParamKind::Buffer { space: AddressSpace::Local, .. }) {
                 return Err(mention.misuse("local memory ends with its work-group, so it cannot be an --out"));
@@ -124,7 +149,7 @@ fn mentions<'a>(kernel: &'a Kernel, args: &'a LaunchArgs) -> Result<Vec<Mention<
             }
             mention.image_format = Some(images::parse_format(text).map_err(|problem| mention.misuse(problem))?);
         }
-        if mention.input.is_none() && mention.output.is_none() {
+        if mention.input.is_none() && mention.output.is_none() && !(is_printed && kernel.writes(index)) {
             missing.push(match parameter.kind {
                 ParamKind::Value(_) | ParamKind::Sampler => format!("{}=VALUE", parameter.name),
                 ParamKind::Buffer { space: AddressSpace::Local, .. } => format!("{}=local:BYTES", parameter.name),
@@ -163,37 +188,61 @@ impl<'a> Mention<'a> {
         Failure::Usage(format!("`{}`: {problem}", self.parameter.name))
     }
 
+    fn element(&self, data_type: &DataType) -> Element {
+        Element::new(data_type, self.members)
+    }
+
     fn file(&self, text: &'a str) -> Result<(&'a Path, Kind)> {
         let path = Path::new(text);
-        let kind =
-            Kind::of(path).ok_or_else(|| self.misuse(format!("`{text}` is not a .npy, .png, .jpg or .bin file")))?;
+        let kind = Kind::of(path)
+            .ok_or_else(|| self.misuse(format!("`{text}` is not a .npy, .npz or .bin file, or a picture")))?;
         Ok((path, kind))
     }
 
     fn read_input(&self) -> Result<Option<Input>> {
         let Some(text) = self.input else { return Ok(None) };
+        if let Some(shape) = text.strip_prefix("zeros:") {
+            let extents: Option<Vec<usize>> = shape.split(',').map(|extent| extent.trim().parse().ok()).collect();
+            let extents =
+                extents.ok_or_else(|| self.misuse(format!("`{shape}` is not a length, or a shape such as 480,640")))?;
+            return self.zeros(&extents).map(Some);
+        }
+        let (file, part) = files::split_part(text);
         let unfit =
-            |problem| Failure::in_file(Path::new(text), format_args!("{problem} (for `{}`)", self.parameter.name));
-        let contents = || self.file(text).and_then(|(path, kind)| Contents::read(path, kind));
+            |problem| Failure::in_file(Path::new(file), format_args!("{problem} (for `{}`)", self.parameter.name));
+        let contents =
+            || self.file(file).and_then(|(path, kind)| Contents::read(path, kind, part, &self.parameter.name));
         let load = |contents: Contents, element: Element| {
+            if contents.loses_colour(&element) {
+                let name = &self.parameter.name;
+                remark(format_args!(
+                    "note: `{name}` gets {file} as grey; say {name}={file}:rgb for its channels, or :grey"
+                ));
+            }
             let Array { shape, bytes } = contents.into_array(&element).map_err(unfit)?;
             Result::Ok(Data { element, shape, bytes: Some(bytes) })
         };
         Ok(Some(match &self.parameter.kind {
-            ParamKind::Value(data_type) if Kind::of(Path::new(text)).is_some() => {
-                let data = load(contents()?, data_type.into())?;
+            ParamKind::Value(data_type) if Kind::of(Path::new(file)).is_some() => {
+                let data = load(contents()?, self.element(data_type))?;
                 let bytes = data.bytes.filter(|_| data.shape.element_count() == 1);
                 Input::Value(bytes.ok_or_else(|| unfit(format!("it must hold exactly one `{}`", data_type.name)))?)
             }
             ParamKind::Value(data_type) => {
-                Input::Value(Element::from(data_type).parse(text).map_err(|problem| self.misuse(problem))?)
+                Input::Value(self.element(data_type).parse(text).map_err(|problem| self.misuse(problem))?)
             }
             ParamKind::Sampler => Input::Sampler(images::parse_sampler(text).map_err(|problem| self.misuse(problem))?),
             ParamKind::Buffer { space: AddressSpace::Local, .. } => {
                 let bytes = text.strip_prefix("local:").and_then(|bytes| bytes.parse().ok());
                 Input::Local(bytes.ok_or_else(|| self.misuse(format!("it takes `local:BYTES`, not `{text}`")))?)
             }
-            ParamKind::Buffer { element, .. } => Input::Buffer(load(contents()?, element.into())?),
+            ParamKind::Buffer { element, .. } if text.contains(',') && Kind::of(Path::new(file)).is_none() => {
+                let element = self.element(element);
+                let bytes = element.parse_list(text).map_err(|problem| self.misuse(problem))?;
+                let shape = Shape::of_elements(vec![bytes.len() / element.size()], &element);
+                Input::Buffer(Data { element, shape, bytes: Some(bytes) })
+            }
+            ParamKind::Buffer { element, .. } => Input::Buffer(load(contents()?, self.element(element))?),
             ParamKind::Image { .. } => {
                 let contents = contents()?;
                 let format = self.image_format.map_or_else(|| images::input_format(&contents, self.image_type), Ok);
@@ -203,17 +252,20 @@ impl<'a> Mention<'a> {
         }))
     }
 
-    /// The input for a buffer or image that only `--out` names.
+    /// The input for a buffer or image that starts as zeros.
     fn zeros(&self, extents: &[usize]) -> Result<Input> {
         let data =
             |element: Element| Data { shape: Shape::of_elements(extents.to_vec(), &element), element, bytes: None };
         match (&self.parameter.kind, self.output) {
-            (ParamKind::Buffer { element, .. }, _) => Ok(Input::Buffer(data(element.into()))),
-            (ParamKind::Image { .. }, Some((_, kind))) => {
+            (ParamKind::Buffer { element, space, .. }, _) if *space != AddressSpace::Local => {
+                Ok(Input::Buffer(data(self.element(element))))
+            }
+            (ParamKind::Image { .. }, output) => {
+                let kind = output.map_or(Kind::Npy, |(_, kind)| kind);
                 let format = self.image_format.unwrap_or(images::output_format(kind));
                 Input::image(self.image_type, format, data(format.into())).map_err(|problem| self.misuse(problem))
             }
-            _ => Err(self.misuse("it needs a value")),
+            _ => Err(self.misuse("only a buffer or an image can start as zeros")),
         }
     }
 }

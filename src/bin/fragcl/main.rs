@@ -8,6 +8,7 @@ mod files;
 mod images;
 mod interrupt;
 mod launch;
+mod listing;
 mod number;
 mod progress;
 mod terminal;

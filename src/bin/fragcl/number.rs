@@ -88,6 +88,15 @@ impl Encoding {
         }
     }
 
+    /// The level of white, or of an opaque alpha, in a normalised channel.
+    pub fn full_level(self) -> Number {
+        Number::Integer(match self {
+            Self::Signed(size @ (1 | 2)) => (1 << (8 * size - 1)) - 1,
+            Self::Unsigned(size @ (1 | 2)) => (1 << (8 * size)) - 1,
+            _ => 1,
+        })
+    }
+
     /// The number in `bytes`, of which there are `self.size()`.
     pub fn decode(self, bytes: &[u8]) -> Number {
         let bits = bytes.iter().rev().fold(0u64, |bits, &byte| bits << 8 | u64::from(byte));

@@ -49,10 +49,10 @@ pub enum BinaryError {
 
 impl Preprocessed {
     /// The bytes of its `.fcl` file. `sources` are the files that it was compiled from.
-    pub fn to_binary(&self, sources: &Sources) -> Vec<u8> {
+    pub fn to_binary(&self, sources: &Sources, keeps_names: bool) -> Vec<u8> {
         let flags =
             u32::from(self.math.is_fast) * FAST_RELAXED_MATH + u32::from(self.math.rounds_correctly) * CORRECT_ROUNDING;
-        let text = text::write(&strip::strip(self), sources);
+        let text = text::write(&strip::strip(self, keeps_names), sources);
         let body = [&flags.to_le_bytes(), text.as_bytes()].concat();
         let header = [VERSION, body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
         [MAGIC, header.as_flattened(), &body].concat()

@@ -8,7 +8,7 @@ use super::Preprocessed;
 use crate::front::parse::outline;
 use crate::front::token::{Name, Token};
 
-pub fn strip(program: &Preprocessed) -> Vec<Token> {
+pub fn strip(program: &Preprocessed, keeps_names: bool) -> Vec<Token> {
     let outline = outline(&program.tokens, program.math);
 
     let (mut unreached, mut reached) = (FxHashMap::<&Name, Vec<_>>::default(), Vec::new());
@@ -23,6 +23,9 @@ pub fn strip(program: &Preprocessed) -> Vec<Token> {
     }
     reached.sort_by_key(|range| range.start);
     let mut tokens: Vec<Token> = reached.into_iter().flat_map(|range| &program.tokens[range]).cloned().collect();
+    if keeps_names {
+        return tokens;
+    }
 
     let is_private = |token: &Token| outline.private_names.contains(&token.text);
     let taken: FxHashSet<Name> = tokens.iter().filter(|it| !is_private(it)).map(|it| it.text.clone()).collect();

@@ -68,6 +68,7 @@ pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: 
         params: lowering.params,
         declared: function.parameters.len(),
         counters: Vec::new(),
+        members: function.parameters.iter().map(|&parameter| signature::members_of(tree, parameter)).collect(),
         tables: lowering.tables,
         graph: lowering.graph,
         hazards: lowering.hazards,

@@ -3,9 +3,10 @@
 use super::leaf::{Field, Kind, Leaf};
 use super::pointer::Object;
 use super::{Lowering, Result, bytes};
-use crate::front::tree::{Function, VariableId};
-use crate::front::types::{Scalar, Space, Type};
-use crate::ir::{self, AddressSpace, DataType, Hazard, ImageType, Input, Param, ParamId, ParamKind};
+use crate::front::host_type::{host_type, members};
+use crate::front::tree::{Function, Tree, VariableId};
+use crate::front::types::{Space, Type};
+use crate::ir::{AddressSpace, DataType, Hazard, ImageType, Input, Member, Param, ParamId, ParamKind};
 
 impl Lowering<'_> {
     pub(super) fn signature(&mut self, kernel: &Function) -> Result<Vec<Vec<Leaf>>> {
@@ -70,8 +71,7 @@ impl Lowering<'_> {
 
     fn data_type(&self, ty: Type) -> Result<DataType> {
         self.check_not_double(ty)?;
-        let components = ty.number().and_then(|(scalar, lanes)| Some((host_scalar(scalar)?, lanes)));
-        Ok(DataType { name: self.tree.types.name(ty), size: self.tree.types.size(ty), components })
+        Ok(host_type(&self.tree.types, ty))
     }
 
     fn by_value(&mut self, param: ParamId, ty: Type) -> Result<Vec<Leaf>> {
@@ -89,18 +89,8 @@ impl Lowering<'_> {
     }
 }
 
-fn host_scalar(scalar: Scalar) -> Option<ir::Scalar> {
-    Some(match scalar {
-        Scalar::Char => ir::Scalar::Char,
-        Scalar::Uchar => ir::Scalar::Uchar,
-        Scalar::Short => ir::Scalar::Short,
-        Scalar::Ushort => ir::Scalar::Ushort,
-        Scalar::Int => ir::Scalar::Int,
-        Scalar::Uint => ir::Scalar::Uint,
-        Scalar::Long => ir::Scalar::Long,
-        Scalar::Ulong => ir::Scalar::Ulong,
-        Scalar::Half => ir::Scalar::Half,
-        Scalar::Float => ir::Scalar::Float,
-        Scalar::Bool | Scalar::Double => return None,
-    })
+/// The members of the struct that a parameter is or points to.
+pub fn members_of(tree: &Tree, parameter: VariableId) -> Vec<Member> {
+    let ty = tree[parameter].ty;
+    members(&tree.types, tree.types.pointee(ty).map_or(ty, |(pointee, _)| pointee))
 }

@@ -35,7 +35,7 @@ fn every_file_test_means_the_same_as_a_binary() {
         let source = fs::read_to_string(&path).unwrap();
         let options = source.lines().find_map(|line| line.strip_prefix("// options:")).unwrap_or_default();
         if let Ok(module) = compile(&path.to_string_lossy(), &source, &Options::parse(options).unwrap()) {
-            let loaded = binary::load(&module.preprocessed.to_binary(&module.sources)).unwrap();
+            let loaded = binary::load(&module.preprocessed.to_binary(&module.sources, false)).unwrap();
             assert_eq!(meaning(&loaded), meaning(&module), "{}", path.display());
             compared += 1;
         }

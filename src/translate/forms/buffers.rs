@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Grid;
 use crate::check::Checked;
-use crate::ir::{BufferId, ParamId, Storage, TableId};
+use crate::ir::{BufferId, ParamId, ParamKind, Storage, TableId};
 use crate::plan::{BufferState, Launch, Layout, Surface};
 
 #[derive(Clone, Debug)]
@@ -55,6 +55,8 @@ pub struct Pointer {
     pub buffer: BufferId,
     pub offset: u32,
     pub len: u32,
+    /// The size of the type that the source says it points to, for messages.
+    pub declared_size: u32,
     /// Whether an offset is known only modulo 2^32, as that of `out[id - offset]` is for a large offset.
     pub offsets_wrap: bool,
     /// The grid of the work-items' own elements, if every access through it lies in one.
@@ -97,7 +99,17 @@ impl Buffers {
             let (buffer, offset, len) =
                 launch.view(id).map_or((null, 0, 0), |view| (BufferId(view.buffer as u32), view.offset, view.len));
             let (name, offsets_wrap) = (param.name.as_str().into(), checked.elements.is_empty());
-            buffers.pointers.push(Pointer { name, buffer, offset, len, offsets_wrap, own_elements: None });
+            let declared_size =
+                if let ParamKind::Buffer { element, .. } = &param.kind { element.size.max(1) } else { 1 };
+            buffers.pointers.push(Pointer {
+                name,
+                buffer,
+                offset,
+                len,
+                declared_size,
+                offsets_wrap,
+                own_elements: None,
+            });
         }
         buffers
     }

@@ -84,12 +84,12 @@ impl Footprint<'_> {
                 self.axes.iter().fold(Linear::default(), |sum, &(id, stride)| sum.plus(&Linear::of(graph, id), stride));
             reach = reach.intersect(graph.bounds_given(&offset, write.guard));
         }
-        let Pointer { name, offset, len, .. } = self.pointer;
+        let Pointer { name, offset, len, declared_size, .. } = self.pointer;
         let bytes = reach.plus(write.bytes).plus(Interval::point(base - i64::from(*offset)));
         if reach.is_empty() || bytes.within(Interval::new(0, i64::from(*len) - 1)) {
             return Ok(());
         }
-        Err(out_of_bounds(write.span, name, if bytes.lo < 0 { bytes.lo } else { bytes.hi }, *len, self.element))
+        Err(out_of_bounds(write.span, name, if bytes.lo < 0 { bytes.lo } else { bytes.hi }, *len, *declared_size))
     }
 }
 

@@ -10,7 +10,7 @@ pub fn build(args: &BuildArgs) -> Result<()> {
     let profiles = build::profiles(&args.profiles, args.reduced_precision);
     let profiles = profiles.map_err(|unknown| Failure::Usage(unknown.to_string()))?;
     let program = args.source.compile()?;
-    if build::check(&program, args.source.level(), &profiles)?.is_empty() {
+    if args.source.at_level(|level| build::check(&program, level, &profiles))?.is_empty() {
         return Err(Failure::in_file(&args.source.file, "there is no kernel in it"));
     }
 

@@ -18,7 +18,7 @@ pub fn check(source: &SourceArgs, only: Option<&str>, options: &DeviceOptions) -
     for name in &names {
         match source.kernel(&program, name).and_then(|kernel| describe(&kernel, profile.as_ref())) {
             Ok(description) => print(description)?,
-            Err(refusal @ Failure::Refused(_)) => {
+            Err(refusal @ (Failure::Refused(_) | Failure::NeedsExtended(_))) => {
                 remark(format_args!("{refusal}\n"));
                 refused += 1;
             }

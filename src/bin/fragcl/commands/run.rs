@@ -9,8 +9,8 @@ use crate::failure::Result;
 use crate::files::{self, Staged};
 use crate::launch::{self, Launch};
 use crate::progress::Bar;
-use crate::terminal::{count, remark};
-use crate::values;
+use crate::terminal::{count, print, remark};
+use crate::{listing, values};
 
 pub fn run(args: &LaunchArgs, show_times: bool) -> Result<()> {
     let mut clock = Stopwatch::start();
@@ -20,8 +20,9 @@ pub fn run(args: &LaunchArgs, show_times: bool) -> Result<()> {
     for output in &launch.outputs {
         files::destination(&output.path)?;
     }
-    if launch.outputs.is_empty() {
-        remark("note: no result is saved; add --out NAME=FILE");
+    let writes = (0..kernel.parameters().len()).any(|parameter| kernel.writes(parameter));
+    if writes && launch.outputs.is_empty() && launch.printed.is_empty() {
+        remark("note: no result is saved; add --out NAME=FILE or --print NAME");
     }
     clock.lap("read files");
 
@@ -43,6 +44,10 @@ pub fn run(args: &LaunchArgs, show_times: bool) -> Result<()> {
     let results =
         launch.outputs.iter().map(|output| values[output.parameter].download()).collect::<Result<Vec<_>>>()?;
     clock.lap("download");
+    for (parameter, element, shape) in &launch.printed {
+        let (name, bytes) = (&kernel.parameters()[*parameter].name, values[*parameter].download()?);
+        listing::lines(name, element, shape, &bytes).try_for_each(print)?;
+    }
     let mut staged = Staged::default();
     for (output, bytes) in launch.outputs.iter().zip(results) {
         staged.add(&output.path, |to| output.kind.write(to, &output.element, &output.shape, &bytes))?;

@@ -2,63 +2,104 @@
 
 use std::io::{self, Write};
 
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr, WriteOptions, WriterBuilder};
 
-use super::{Array, Shape};
+use super::{Array, Shape, record};
 use crate::element::Element;
-use crate::number::Encoding;
+use crate::number::{Encoding, Number};
 
-/// An array in C order and little-endian.
+/// An array in C order.
 pub struct Npy {
     shape: Vec<usize>,
-    /// `None` for records, whose bytes are taken as they are.
-    encoding: Option<Encoding>,
+    items: Items,
     item_size: usize,
     data: Vec<u8>,
 }
 
+enum Items {
+    /// Little-endian.
+    Numbers(Encoding),
+    Truths,
+    /// The real and imaginary parts are the last axis.
+    Complex(Encoding),
+    Records(DType),
+}
+
 impl Npy {
     pub fn parse(mut file: Vec<u8>) -> Result<Self, String> {
+        simplify_header(&mut file);
         let mut data = file.as_slice();
         let header = NpyHeader::from_reader(&mut data).map_err(|error| format!("not a valid .npy file: {error}"))?;
         let dtype = header.dtype();
         let unsupported = || format!("arrays of type {} are not supported", dtype.descr());
-        let encoding = match &dtype {
-            DType::Plain(plain) => Some(encoding(plain.type_char(), plain.size_field()).ok_or_else(unsupported)?),
-            _ if has_big_endian(&dtype) => return Err(unsupported()),
-            _ => None,
+        let items = match &dtype {
+            DType::Plain(plain) => match (plain.type_char(), encoding(plain).ok_or_else(unsupported)?) {
+                (TypeChar::Bool, _) => Items::Truths,
+                (TypeChar::Complex, part) => Items::Complex(part),
+                (_, encoding) => Items::Numbers(encoding),
+            },
+            _ => Items::Records(dtype.clone()),
         };
-        let item_size = dtype.num_bytes().filter(|&size| size > 0).ok_or_else(unsupported)?;
-        let shape: Vec<usize> = header.shape().iter().map(|&extent| extent.try_into().unwrap_or(usize::MAX)).collect();
+        let mut item_size = dtype.num_bytes().filter(|&size| size > 0).ok_or_else(unsupported)?;
+        let mut shape: Vec<usize> =
+            header.shape().iter().map(|&extent| extent.try_into().unwrap_or(usize::MAX)).collect();
         let size = shape.iter().fold(item_size, |size, &extent| size.saturating_mul(extent));
         if data.len() < size {
             return Err(format!("the file is cut short: it has {} of {size} bytes of data", data.len()));
         }
         file.drain(..file.len() - data.len());
         file.truncate(size);
-        if has_big_endian(&dtype) {
-            file.chunks_exact_mut(item_size).for_each(<[u8]>::reverse);
+        let mut data = if header.order() == Order::Fortran { to_c_order(&file, &shape, item_size) } else { file };
+        if let Items::Complex(part) = items {
+            item_size = part.size();
+            shape.push(2);
         }
-        let data = if header.order() == Order::Fortran { to_c_order(&file, &shape, item_size) } else { file };
-        Ok(Self { shape, encoding, item_size, data })
+        if matches!(&dtype, DType::Plain(plain) if plain.endianness() == Endianness::Big) {
+            data.chunks_exact_mut(item_size).for_each(<[u8]>::reverse);
+        }
+        Ok(Self { shape, items, item_size, data })
+    }
+
+    /// `None` for records.
+    fn encoding(&self) -> Option<Encoding> {
+        match self.items {
+            Items::Numbers(encoding) | Items::Complex(encoding) => Some(encoding),
+            Items::Truths => Some(Encoding::Unsigned(1)),
+            Items::Records(_) => None,
+        }
     }
 
     pub fn channels(&self, axes: usize) -> Option<(Encoding, usize)> {
         match *self.shape.get(axes..)? {
-            [] => Some((self.encoding?, 1)),
-            [channels] => Some((self.encoding?, channels)),
+            [] => Some((self.encoding()?, 1)),
+            [channels] => Some((self.encoding()?, channels)),
             _ => None,
         }
     }
 
-    pub fn into_array(self, element: &Element) -> Result<Array, String> {
-        let Some(encoding) = self.encoding else {
-            if self.item_size != element.size() {
-                let (name, size) = (&element.name, element.size());
-                return Err(format!("its records have {} bytes, but `{name}` has {size}", self.item_size));
+    pub fn into_array(mut self, element: &Element) -> Result<Array, String> {
+        let encoding = match self.items {
+            Items::Records(ref dtype) => {
+                let bytes = record::convert(dtype, &self.data, element)?;
+                return Ok(Array { shape: Shape::of_elements(self.shape, element), bytes });
             }
-            return Ok(Array { shape: Shape::of_elements(self.shape, element), bytes: self.data });
+            Items::Complex(_) if element.width != 2 => {
+                return Err(format!("complex numbers are not supported for `{}`; use `float2`", element.name));
+            }
+            Items::Truths if element.is_normalised => {
+                let (mut levels, full) = (Vec::new(), element.encoding.full_level());
+                for &truth in &self.data {
+                    element.encoding.encode(if truth == 0 { Number::Integer(0) } else { full }, &mut levels);
+                }
+                (self.data, self.item_size) = (levels, element.encoding.size());
+                element.encoding
+            }
+            Items::Truths => Encoding::Unsigned(1),
+            Items::Numbers(encoding) | Items::Complex(encoding) => encoding,
         };
+        if element.width == 4 && !element.is_struct && matches!(self.shape[..], [_, _, .., 3]) {
+            return self.with_alpha(encoding, element);
+        }
         if element.is_struct && encoding != element.encoding {
             return Err(format!("`{}` needs an array of records, or their bytes as uint8", element.name));
         }
@@ -67,6 +108,22 @@ impl Npy {
         let is_padded = element.slots() != element.width && self.shape.last() == Some(&element.slots());
         let bytes = if is_padded { numbers } else { element.pad(numbers) };
         Ok(Array { shape: Shape { elements, numbers: self.shape }, bytes })
+    }
+
+    /// RGB pixels as opaque RGBA ones.
+    fn with_alpha(self, from: Encoding, element: &Element) -> Result<Array, String> {
+        let holds_levels = matches!(element.encoding, Encoding::Unsigned(1 | 2));
+        let mut alpha = Vec::new();
+        let opaque =
+            if holds_levels && !matches!(from, Encoding::Unsigned(1)) { element.encoding } else { from }.full_level();
+        element
+            .encoding
+            .encode(opaque, &mut alpha)
+            .ok_or_else(|| format!("an alpha of {opaque} does not fit `{}`", element.name))?;
+        let numbers = self.convert(from, element)?;
+        let bytes =
+            numbers.chunks_exact(3 * alpha.len()).flat_map(|colour| [colour, &alpha]).flatten().copied().collect();
+        Ok(Array { shape: Shape::of_elements(self.shape[..self.shape.len() - 1].to_vec(), element), bytes })
     }
 
     /// A last axis as long as the vector is the vector. A longer one holds several.
@@ -97,22 +154,39 @@ impl Npy {
     }
 }
 
-fn encoding(kind: TypeChar, size: u64) -> Option<Encoding> {
-    match (kind, size) {
-        (TypeChar::Int, 1 | 2 | 4 | 8) => Some(Encoding::Signed(size as usize)),
-        (TypeChar::Uint | TypeChar::Bool, 1 | 2 | 4 | 8) => Some(Encoding::Unsigned(size as usize)),
-        (TypeChar::Float, 2) => Some(Encoding::Half),
-        (TypeChar::Float, 4) => Some(Encoding::Float),
-        (TypeChar::Float, 8) => Some(Encoding::Double),
-        _ => None,
+/// Blanks what `npyz` cannot read: the `L` after Python 2's integers, and the title in a field's `('title', 'name')`.
+fn simplify_header(file: &mut [u8]) {
+    let start = file.iter().take(13).rposition(|&byte| byte == b'{').unwrap_or(file.len());
+    let header = file[start..].split_mut(|&byte| byte == b'\n').next().unwrap_or_default();
+    let (mut is_quoted, mut title, mut is_titled) = (header.starts_with(b"{'"), None, false);
+    for at in 2..header.len() {
+        match header[at - 2..=at] {
+            [b'(', b'(', b'\''] if !is_quoted => (title, is_quoted) = (Some(at - 1), true),
+            [_, _, b'\''] => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            [_, b'0'..=b'9', b'L'] => header[at] = b' ',
+            [_, _, b','] => {
+                if let Some(first) = title.take() {
+                    header[first..=at].fill(b' ');
+                    is_titled = true;
+                }
+            }
+            [_, _, b')'] if is_titled => (header[at], is_titled) = (b' ', false),
+            _ => {}
+        }
     }
 }
 
-fn has_big_endian(dtype: &DType) -> bool {
-    match dtype {
-        DType::Plain(plain) => plain.endianness() == Endianness::Big,
-        DType::Array(_, inner) => has_big_endian(inner),
-        DType::Record(fields) => fields.iter().any(|field| has_big_endian(&field.dtype)),
+/// That of a number, or of each part of a complex one.
+pub fn encoding(plain: &TypeStr) -> Option<Encoding> {
+    let size = plain.size_field();
+    match (plain.type_char(), size) {
+        (TypeChar::Int, 1 | 2 | 4 | 8) => Some(Encoding::Signed(size as usize)),
+        (TypeChar::Uint | TypeChar::Bool, 1 | 2 | 4 | 8) => Some(Encoding::Unsigned(size as usize)),
+        (TypeChar::Float, 2) => Some(Encoding::Half),
+        (TypeChar::Float, 4) | (TypeChar::Complex, 8) => Some(Encoding::Float),
+        (TypeChar::Float, 8) | (TypeChar::Complex, 16) => Some(Encoding::Double),
+        _ => None,
     }
 }
 

@@ -1,11 +1,11 @@
-//! PNG and JPEG files, as pixels of one to four channels: grey, grey and alpha, RGB or RGBA.
+//! Pictures, as pixels of one to four channels: grey, grey and alpha, RGB or RGBA.
 //!
 //! `uchar` and `ushort` channels span their whole range, and `float` and `half` channels span 0 to 1.
 
 use std::error::Error;
 use std::io::{Cursor, Write};
 
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageFormat, ImageReader};
+use image::{DynamicImage, ExtendedColorType, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, LumaA};
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
@@ -72,18 +72,49 @@ fn colour_shape(shape: &Shape) -> Result<(usize, usize, usize), String> {
     }
 }
 
-pub fn into_array(picture: DynamicImage, element: &Element) -> Result<Array, String> {
+pub fn parse_channels(text: &str) -> Result<usize, String> {
+    match text {
+        "grey" | "gray" => Ok(1),
+        "rgb" => Ok(3),
+        "rgba" => Ok(4),
+        _ => Err(format!("a picture can be given as `grey`, `rgb` or `rgba`, not as `{text}`")),
+    }
+}
+
+/// With the weights of BT.601, which Pillow and OpenCV use too.
+fn to_grey(picture: &DynamicImage) -> DynamicImage {
+    let luma = |[red, green, blue, _]: [u32; 4]| (19595 * red + 38470 * green + 7471 * blue + 0x8000) >> 16;
+    let (width, height) = (picture.width(), picture.height());
+    if channels(picture).0 == Encoding::Unsigned(1) {
+        let rgba = picture.to_rgba8();
+        let pixel = |x, y| LumaA([luma(rgba[(x, y)].0.map(u32::from)) as u8, rgba[(x, y)][3]]);
+        return ImageBuffer::from_fn(width, height, pixel).into();
+    }
+    let rgba = picture.to_rgba16();
+    ImageBuffer::from_fn(width, height, |x, y| LumaA([luma(rgba[(x, y)].0.map(u32::from)) as u16, rgba[(x, y)][3]]))
+        .into()
+}
+
+/// The channels that are `asked` for are a last axis of scalars. A vector has its own.
+pub fn into_array(picture: DynamicImage, asked: Option<usize>, element: &Element) -> Result<Array, String> {
     check_is_pixel(element)?;
-    let shape = Shape::of_elements(vec![picture.height() as usize, picture.width() as usize], element);
+    let channels = asked.unwrap_or(element.width);
+    if element.width > 1 && channels != element.width {
+        return Err(format!("`{}` takes {} channels, not {channels}", element.name, element.width));
+    }
+    let mut extents = vec![picture.height() as usize, picture.width() as usize];
+    extents.extend(Some(channels).filter(|_| channels > element.width));
+    let shape = Shape::of_elements(extents, element);
+    let picture = if channels < 3 && picture.color().has_color() { to_grey(&picture) } else { picture };
     let numbers = if element.encoding == Encoding::Unsigned(1) {
-        match element.width {
+        match channels {
             1 => picture.into_luma8().into_raw(),
             2 => picture.into_luma_alpha8().into_raw(),
             3 => picture.into_rgb8().into_raw(),
             _ => picture.into_rgba8().into_raw(),
         }
     } else {
-        let levels = match element.width {
+        let levels = match channels {
             1 => picture.into_luma16().into_raw(),
             2 => picture.into_luma_alpha16().into_raw(),
             3 => picture.into_rgb16().into_raw(),
