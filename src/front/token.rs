@@ -43,3 +43,14 @@ impl Token {
         self.kind == TokenKind::Identifier
     }
 }
+
+/// The character that `u00e9` or `U000000e9` names after a backslash, and the length of that name.
+pub fn universal_character(escape: &str) -> Option<(char, usize)> {
+    let length = match escape.bytes().next()? {
+        b'u' => 5,
+        b'U' => 9,
+        _ => return None,
+    };
+    let digits = escape.get(1..length).filter(|digits| !digits.starts_with('+'))?;
+    Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, length))
+}

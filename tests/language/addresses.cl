@@ -60,3 +60,24 @@ kernel void compare(global const int *a, global const int *b, global int4 *out) 
     global const int *either = i & 1 ? a : b;
     out[i] = (int4)(a + i == b + 2, overlaps, overlaps ? (a + i) - b : -1, either == a);
 }
+
+// case: n=9
+// buffer: int a[n] = random
+// buffer: int b[n] = random
+// buffer: int4 out[n]
+// run: tagged[n](a, b, out)
+kernel void tagged(global const int *a, global const int *b, global int4 *out) {
+    int i = get_global_id(0);
+    struct {
+        bool is_pointer;
+        union {
+            global const int *pointer;
+            size_t address;
+            float number;
+        };
+    } first = {true, {a + i}}, second = first;
+    second.address += 4 * (i < 8);
+    if (i & 1)
+        first.pointer = b + i;
+    out[i] = (int4)(*first.pointer, *second.pointer, first.address & 15, second.pointer - a);
+}

@@ -65,8 +65,8 @@ kernel void grammar(global int16 *out) {
     int counted = __COUNTER__;
     out[get_global_id(0)] = (int16)(
         larger, y, first, z, KIND(x) + 10 * KIND(1.0f) + 100 * KIND((uint4)0) + 1000 * KIND((global int *)out) + 10000 * KIND(0L),
-        größe(x), leaves_early(x), ranged[abs(x) % 12], rows[abs(x) % 3].y, unlikely(x > 3) ? 5 : 6,
-        __builtin_choose_expr(sizeof(x) == 4, x, 1.5f), is_odd, 'ab' + '\e', __COUNTER__ - counted, sizeof(__FUNCTION__),
+        gr\u00f6ße(x), leaves_early(x), ranged[abs(x) % 12], rows[abs(x) % 3].y, unlikely(x > 3) ? 5 : 6,
+        __builtin_choose_expr(sizeof(x) == 4, x, 1.5f), is_odd, 'ab' + '\e', __COUNTER__ - counted, sizeof(__FUNCTION__) + 100 * sizeof("\u20ac\u00e9\\u00e9"),
         __builtin_constant_p(3 * 4));
 }
 

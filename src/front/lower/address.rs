@@ -1,18 +1,19 @@
 //! Casts between pointers and integers.
 //!
-//! An object gets an address when the kernel asks for one: a buffer's comes with the launch, and a variable's is a
-//! constant. An integer that becomes a pointer again is traced to the buffers whose addresses it was computed from. Where
+//! An object gets an address when the kernel asks for one: a buffer's comes with the launch, and a variable's, or
+//! that of `local` memory, is a constant. An integer that becomes a pointer again is traced to the buffers whose addresses it was computed from. Where
 //! that fails, it is compared with the address of everything that the kernel casts to an integer.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::leaf::{Field, Kind, Leaf};
 use super::pointer::{Object, OriginId, Pointer};
 use super::{Lowering, Result};
 use crate::diagnostic::Diagnostic;
 use crate::front::types::Space;
-use crate::ir::{Binary, FIRST_BUFFER_ADDRESS, Input, Linear, Op, Value};
+use crate::ir::{Binary, FIRST_BUFFER_ADDRESS, Input, Linear, Op, Storage, Value};
 
 /// The largest alignment that a variable can ask for.
 const VARIABLE_ALIGNMENT: u32 = 1 << 16;
@@ -51,8 +52,9 @@ impl Addresses {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Source {
     None,
-    /// A loop's variable that does not start as an address. Where it meets one, it is taken for an offset.
-    Loop,
+    /// What `local` memory holds, or a loop's variable that does not start as an address. It may be one, but where it
+    /// meets another it is taken for an offset.
+    Hidden,
     /// Buffers, and null if it may be 0 instead.
     Objects(OriginId),
     Unknown,
@@ -77,6 +79,24 @@ impl Lowering<'_> {
         let objects = self.objects(pointer);
         self.addresses.exposed.extend(objects.into_iter().map(|(object, _)| (object, space)));
         self.address_of(pointer)
+    }
+
+    /// A leaf as it is kept where only numbers can be.
+    pub(super) fn as_address(&mut self, field: Field, leaf: Leaf) -> Result<Leaf> {
+        let Kind::Pointer(space) = field.kind else { return Ok(leaf) };
+        self.pointer_to_integer(leaf.pointer(), space).map(Leaf::Number)
+    }
+
+    pub(super) fn as_addresses(&mut self, fields: &[Field], leaves: &[Leaf]) -> Result<Vec<Leaf>> {
+        fields.iter().zip(leaves).map(|(&field, &leaf)| self.as_address(field, leaf)).collect()
+    }
+
+    pub(super) fn as_pointers(&mut self, fields: &[Field], words: Vec<Leaf>) -> Result<Vec<Leaf>> {
+        let restore = |(field, word): (&Field, Leaf)| match field.kind {
+            Kind::Pointer(space) => self.integer_to_pointer(word.number(), space).map(Leaf::Pointer),
+            Kind::Number(_) => Ok(word),
+        };
+        fields.iter().zip(words).map(restore).collect()
     }
 
     pub(super) fn integer_to_pointer(&mut self, address: Value, space: Space) -> Result<Pointer> {
@@ -167,7 +187,14 @@ impl Lowering<'_> {
             }
             Op::Carried(id, index) | Op::Result(id, index) => {
                 let init = self.graph[id].variables.get(index as usize).map(|variable| of(variable.init));
-                return if matches!(init, Some(Source::None | Source::Loop)) { Source::Loop } else { Source::Unknown };
+                return if matches!(init, Some(Source::None | Source::Hidden)) {
+                    Source::Hidden
+                } else {
+                    Source::Unknown
+                };
+            }
+            Op::Load { storage: Storage::Param(param), .. } if !self.is_buffer(Object::Param(param)) => {
+                return Source::Hidden;
             }
             Op::Unary(_) => return of(node.args[0]),
             Op::Binary(_) => (node.args[0], node.args[1]),
@@ -184,7 +211,7 @@ impl Lowering<'_> {
                 _ => Source::Objects(one),
             },
             (Source::None, Source::None) => Source::None,
-            _ => Source::Loop,
+            _ => Source::Hidden,
         }
     }
 }

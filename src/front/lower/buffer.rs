@@ -50,7 +50,7 @@ impl Lowering<'_> {
     fn in_storage(&self, place: &Place, field: Field) -> Result<(Scalar, bool)> {
         match field.kind {
             Kind::Number(scalar) => Ok((scalar, field.is_packed || self.origins.get(place.pointer.origin).is_packed)),
-            Kind::Pointer => Err(self.no_addresses("a pointer cannot be kept in a buffer")),
+            Kind::Pointer(_) => Err(self.no_addresses("a pointer cannot be kept in a buffer")),
         }
     }
 

@@ -96,7 +96,7 @@ pub fn read(graph: &mut Graph, fields: &[Field], leaves: &[Leaf], wanted: Field)
         match field.kind {
             _ if (field.offset, field.kind) == (wanted.offset, wanted.kind) => return Some(leaf),
             Kind::Number(scalar) => parts.push((field.offset..field.end(), to_bits(graph, scalar, leaf.number()))),
-            Kind::Pointer => return None,
+            Kind::Pointer(_) => return None,
         }
     }
     let Kind::Number(scalar) = wanted.kind else { return None };

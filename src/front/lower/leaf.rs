@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::pointer::Pointer;
 use super::{Lowering, Result};
-use crate::front::types::{RecordId, Scalar, Type, Types};
+use crate::front::types::{RecordId, Scalar, Space, Type, Types};
 use crate::ir::{self, Graph, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Leaf {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Number(Scalar),
-    Pointer,
+    Pointer(Space),
 }
 
 /// One scalar of a type.
@@ -36,7 +36,7 @@ impl Kind {
     pub fn size(self) -> u32 {
         match self {
             Kind::Number(scalar) => scalar.size(),
-            Kind::Pointer => 4,
+            Kind::Pointer(_) => 4,
         }
     }
 }
@@ -50,6 +50,11 @@ impl Field {
         self.offset + self.kind.size()
     }
 
+    /// The same bytes, with an address in place of a pointer.
+    pub fn as_number(self) -> Field {
+        if let Kind::Pointer(_) = self.kind { Field { kind: Kind::Number(Scalar::Uint), ..self } } else { self }
+    }
+
     pub fn moved(self, by: u32) -> Field {
         Field { offset: self.offset + by, ..self }
     }
@@ -60,7 +65,7 @@ impl Leaf {
     pub fn or_zero(self, graph: &mut Graph) -> Leaf {
         match self {
             Leaf::Unset(Kind::Number(scalar)) => Leaf::Number(graph.constant(held_in(scalar), 0)),
-            Leaf::Unset(Kind::Pointer) => Leaf::Pointer(Pointer::null(graph)),
+            Leaf::Unset(Kind::Pointer(_)) => Leaf::Pointer(Pointer::null(graph)),
             leaf => leaf,
         }
     }
@@ -100,7 +105,9 @@ impl Lowering<'_> {
         let single = |kind| vec![Field { offset: 0, kind, is_packed: false }];
         let fields = match (ty, types.array(ty)) {
             (Type::Number(scalar, lanes), _) => (0..lanes).map(|lane| Field::lane(scalar, lane)).collect(),
-            (Type::Pointer(_) | Type::Image { .. }, _) => single(Kind::Pointer),
+            (Type::Pointer(_) | Type::Image { .. }, _) => {
+                single(Kind::Pointer(types.pointee(ty).map_or(Space::Global, |to| to.1.space)))
+            }
             (Type::Sampler | Type::Event, _) => single(Kind::Number(Scalar::Int)),
             (Type::Record(id), _) => self.record_fields(id)?,
             (_, Some(array)) => {

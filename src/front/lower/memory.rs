@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::bytes;
-use super::leaf::{Field, Leaf};
+use super::leaf::{Field, Kind, Leaf};
 use super::pointer::{Object, Pointer};
 use super::{Lowering, Result};
 use crate::diagnostic::Diagnostic;
@@ -25,6 +25,14 @@ pub struct Place {
     pub size: u32,
 }
 
+impl Place {
+    /// `None` if it has no pointer.
+    fn with_addresses(&self) -> Option<Place> {
+        let has_pointer = self.fields.iter().any(|field| matches!(field.kind, Kind::Pointer(_)));
+        has_pointer.then(|| Place { fields: self.fields.iter().map(|field| field.as_number()).collect(), ..*self })
+    }
+}
+
 impl Lowering<'_> {
     pub(super) fn place_of(&mut self, pointer: Pointer, ty: Type) -> Result<Place> {
         Ok(Place { pointer, fields: self.fields(ty)?, size: self.tree.types.size(ty) })
@@ -36,7 +44,12 @@ impl Lowering<'_> {
         for (object, condition) in self.objects(place.pointer) {
             self.spend(place.fields.len())?;
             let leaves = match object {
-                Object::Param(param) => Some(self.load_storage(Storage::Param(param), place, condition)?),
+                Object::Param(param) => {
+                    let addresses = place.with_addresses().filter(|_| !self.is_buffer(object));
+                    let words =
+                        self.load_storage(Storage::Param(param), addresses.as_ref().unwrap_or(place), condition)?;
+                    Some(self.as_pointers(&place.fields, words)?)
+                }
                 Object::Variable(variable) => self.load_variable(variable, place, condition)?,
                 Object::Null => None,
             };
@@ -50,7 +63,13 @@ impl Lowering<'_> {
         for (object, condition) in self.objects(place.pointer) {
             self.spend(leaves.len())?;
             match object {
-                Object::Param(param) => self.store_buffer(param, place, leaves, condition)?,
+                Object::Param(param) => match place.with_addresses().filter(|_| !self.is_buffer(object)) {
+                    Some(addresses) => {
+                        let words = self.as_addresses(&place.fields, leaves)?;
+                        self.store_buffer(param, &addresses, &words, condition)?
+                    }
+                    None => self.store_buffer(param, place, leaves, condition)?,
+                },
                 Object::Variable(variable) => self.store_variable(variable, place, leaves, condition)?,
                 Object::Null => {}
             }
@@ -90,7 +109,10 @@ impl Lowering<'_> {
             loaded = self.prefer(is_there, leaves, loaded);
         }
         if loaded.is_none() && !positions.is_empty() {
-            return Err(self.pointer_as_bytes());
+            // A union that also has numbers holds a pointer as its address.
+            let addresses = place.with_addresses().ok_or_else(|| self.pointer_as_bytes())?;
+            let words = self.load_variable(variable, &addresses, condition)?;
+            return words.map(|words| self.as_pointers(&place.fields, words)).transpose();
         }
         Ok(loaded)
     }
@@ -113,7 +135,12 @@ impl Lowering<'_> {
             }
             fits_somewhere |= fits;
         }
-        if fits_somewhere { Ok(()) } else { Err(self.pointer_as_bytes()) }
+        if fits_somewhere {
+            return Ok(());
+        }
+        let addresses = place.with_addresses().ok_or_else(|| self.pointer_as_bytes())?;
+        let words = self.as_addresses(&place.fields, leaves)?;
+        self.store_variable(variable, &addresses, &words, condition)
     }
 
     /// The offsets that a place may have in a variable, each with the condition under which it does.
@@ -146,6 +173,6 @@ impl Lowering<'_> {
     }
 
     pub(super) fn pointer_as_bytes(&self) -> Diagnostic {
-        self.no_addresses("a pointer cannot share its bytes with a number")
+        self.error("the bytes of a pointer variable cannot be used as a number").help("use a cast or a union")
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::bytes;
-use super::leaf::Leaf;
+use super::leaf::{Kind, Leaf};
 use super::pointer::{Object, Pointer};
 use super::{Lowering, Result};
 use crate::diagnostic::Diagnostic;
@@ -90,6 +90,10 @@ impl Lowering<'_> {
             let (values, written) = (self.value(part)?, self.fields(tree[part].ty)?);
             for (written, new) in written.iter().map(|field| field.moved(offset)).zip(values) {
                 for index in bytes::touching(&fields, written) {
+                    let (written, new) = match fields[index].kind {
+                        Kind::Number(_) => (written.as_number(), self.as_address(written, new)?),
+                        Kind::Pointer(_) => (written, new),
+                    };
                     let leaf = bytes::overwrite(&mut self.graph, fields[index], leaves[index], written, new);
                     leaves[index] = leaf.ok_or_else(|| self.pointer_as_bytes())?;
                 }

@@ -105,6 +105,7 @@ impl<'a> Parser<'a> {
         }
         self.cursor.eat("static");
         self.qualifiers(&mut Qualifiers::default(), &mut Attributes::default())?;
+        self.cursor.eat("static");
         if self.cursor.eat("]") {
             return Ok(Some(Derivation::Array(None)));
         }

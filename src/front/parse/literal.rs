@@ -5,7 +5,7 @@ use half::f16;
 use super::specifier::Qualified;
 use super::{Mode, Parser, Result};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::front::token::{Token, TokenKind};
+use crate::front::token::{Token, TokenKind, universal_character};
 use crate::front::tree::{ExprId, ExprKind};
 use crate::front::types::{Qualifiers, Scalar, Type};
 
@@ -24,7 +24,9 @@ impl Parser<'_> {
         match unescape(token)?[..] {
             [byte] => Ok(self.integer(Scalar::Char.wrap(byte.into()), Type::INT, token.span)),
             // As in Clang, the first is the highest byte of an `int`.
-            ref bytes @ [_, _, ..] if bytes.len() <= 4 && token.text.is_ascii() => {
+            ref bytes @ [_, _, ..]
+                if bytes.len() <= 4 && token.text.is_ascii() && !token.text.to_lowercase().contains("\\u") =>
+            {
                 let value = bytes.iter().fold(0, |value, &byte| value << 8 | i128::from(byte));
                 Ok(self.integer(Scalar::Int.wrap(value), Type::INT, token.span))
             }
@@ -113,6 +115,11 @@ fn unescape(token: &Token) -> Result<Vec<u8>> {
     let (mut rest, mut bytes) = (&token.text[1..token.text.len() - 1], Vec::new());
     while let Some((plain, escape)) = rest.split_once('\\') {
         bytes.extend(plain.bytes());
+        if let Some((character, length)) = universal_character(escape) {
+            bytes.extend(character.to_string().bytes());
+            rest = &escape[length..];
+            continue;
+        }
         let number = |start: usize, radix: u32, most: usize| {
             let end = start + escape[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
             Some((u8::from_str_radix(&escape[start..end], radix).ok()?, end))

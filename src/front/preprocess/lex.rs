@@ -1,7 +1,7 @@
 //! Splits a file into preprocessing tokens, after joining continued lines and dropping comments.
 
 use crate::diagnostic::{Diagnostic, FileId, Span};
-use crate::front::token::{Token, TokenKind};
+use crate::front::token::{Token, TokenKind, universal_character};
 
 /// C's other spellings of some punctuators.
 const DIGRAPHS: [(&str, &str); 6] = [("<:", "["), (":>", "]"), ("<%", "{"), ("%>", "}"), ("%:", "#"), ("%:%:", "##")];
@@ -48,6 +48,14 @@ impl Lexer {
                 line_end.trim_start_matches('\r').strip_prefix('\n').or(line_end.strip_prefix('\r'))
             {
                 rest = next_line;
+                joins.push((text.len(), source.len() - rest.len() - text.len()));
+            } else if let Some(after) = after.strip_prefix('\\').filter(|after| universal_character(after).is_some()) {
+                rest = after;
+                text.push_str("\\\\");
+            } else if let Some((letter, length)) = universal_character(after).filter(|it| is_foreign_letter(it.0)) {
+                // A name is the same however its letters are spelt.
+                rest = &after[length..];
+                text.push(letter);
                 joins.push((text.len(), source.len() - rest.len() - text.len()));
             } else {
                 rest = after;
@@ -105,11 +113,12 @@ fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
+fn is_foreign_letter(character: char) -> bool {
+    !character.is_ascii() && unicode_ident::is_xid_continue(character) && !is_blank(character)
+}
+
 fn name_length(text: &str) -> usize {
-    let continues = |character: char| match character.is_ascii() {
-        true => character.is_ascii_alphanumeric() || character == '_' || character == '$',
-        false => unicode_ident::is_xid_continue(character) && !is_blank(character),
-    };
+    let continues = |it: char| it.is_ascii_alphanumeric() || matches!(it, '_' | '$') || is_foreign_letter(it);
     text.find(|character| !continues(character)).unwrap_or(text.len())
 }
 

@@ -26,6 +26,17 @@
 #define cles_khr_2d_image_array_writes 1
 #define cles_khr_int64 1
 
+// Clang's, which headers shared with the host use.
+#define __CHAR_BIT__ 8
+#define __INT_MAX__ 2147483647
+#define __FLT_MAX__ FLT_MAX
+#define __FLT_MIN__ FLT_MIN
+#define __FLT_EPSILON__ FLT_EPSILON
+#define __SIZEOF_POINTER__ 4
+#define __SIZEOF_SIZE_T__ 4
+#define __SIZE_TYPE__ unsigned int
+#define __PTRDIFF_TYPE__ int
+
 #define NULL ((void *)0)
 
 #define CHAR_BIT 8
