@@ -36,6 +36,7 @@ mod ir;
 mod oracle;
 mod phases;
 mod plan;
+mod printf;
 mod profile;
 pub mod stream;
 mod translate;

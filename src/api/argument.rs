@@ -252,6 +252,12 @@ impl<'a> Bound<'a> {
         Ok(bound)
     }
 
+    /// Adds an argument that the source has no parameter for.
+    pub fn push(&mut self, buffer: &'a RawBuffer) {
+        let view = Some(self.view(buffer));
+        self.arguments.push(plan::Argument { bytes: &[], view });
+    }
+
     fn view(&mut self, buffer: &'a RawBuffer) -> plan::View {
         let known = self.buffers.iter().position(|known| known.shares_bytes_with(buffer));
         buffer.as_view(known.unwrap_or_else(|| {

@@ -9,6 +9,7 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 
 use super::argument::Bound;
+use super::printing::Handler;
 use super::program::Accepted;
 use super::{Arguments, DeviceOptions, Error, Kernel, Range, Result};
 use crate::exec::{
@@ -37,6 +38,7 @@ struct Shared {
     oracle: Cell<Option<&'static [&'static str]>>,
     /// The `Weak` keeps a kernel's address from being given to another while it is a key.
     launchers: RefCell<FxHashMap<*const Accepted, (Weak<Accepted>, Launcher)>>,
+    printf_handler: RefCell<Option<Handler>>,
 }
 
 impl Device {
@@ -132,6 +134,7 @@ impl Device {
             executor: RefCell::new(executor),
             oracle: Cell::new(None),
             launchers: RefCell::default(),
+            printf_handler: RefCell::default(),
         }))
     }
 
@@ -154,6 +157,11 @@ impl Device {
     /// for each, so a launch returns only when it is done.
     pub fn progress_meter(&self) -> ProgressMeter {
         self.executor().meter()
+    }
+
+    /// From now on, gives `handler` the text of each launch's `printf`s, which otherwise goes to standard output.
+    pub fn on_printf(&self, handler: impl Fn(&[u8]) + 'static) {
+        self.0.printf_handler.replace(Some(Rc::new(handler)));
     }
 
     /// The shaders that the device has compiled and still holds, oldest first.
@@ -227,15 +235,20 @@ impl Device {
     ) -> Result<()> {
         let range = range.check(kernel.required_local_size())?;
         let kernel = kernel.for_range(&range)?;
-        let bound = Bound::new(self, kernel, arguments)?;
+        let records = self.print_buffer(kernel)?;
+        let mut bound = Bound::new(self, kernel, arguments)?;
+        records.iter().for_each(|records| bound.push(records));
         if range.size.contains(&0) {
             return Ok(());
         }
-        let mut storages: Vec<RefMut<'_, Storage>> = bound.buffers.iter().map(|buffer| buffer.storage()).collect();
-        let mut storages: Vec<&mut Storage> = storages.iter_mut().map(|storage| &mut **storage).collect();
+        let mut borrowed: Vec<RefMut<'_, Storage>> = bound.buffers.iter().map(|buffer| buffer.storage()).collect();
+        let mut storages: Vec<&mut Storage> = borrowed.iter_mut().map(|storage| &mut **storage).collect();
         let call = &mut Call { range, arguments: &bound.arguments, buffers: &mut storages };
         let outcome = self.executor().launch_any(&mut self.launcher(kernel), call, action);
-        outcome.map_err(|failure| Error::from_failure(failure, &kernel.0.sources))
+        outcome.map_err(|failure| Error::from_failure(failure, &kernel.0.sources))?;
+        drop(borrowed);
+        let handler = self.0.printf_handler.borrow().clone();
+        records.as_ref().map_or(Ok(()), |records| self.print(kernel, records, handler))
     }
 
     fn launcher(&self, Kernel(kernel): &Kernel) -> RefMut<'_, Launcher> {

@@ -11,6 +11,7 @@ mod image;
 mod image_format;
 mod options;
 mod pending_read;
+mod printing;
 mod program;
 mod range;
 mod raw_buffer;

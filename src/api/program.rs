@@ -182,8 +182,8 @@ impl Kernel {
 
     /// Its parameters, in order.
     pub fn parameters(&self) -> &[Param] {
-        let kernel = &self.0.checked.kernel;
-        &kernel.params[..kernel.declared]
+        let kernel = &self.0.checked.source;
+        &kernel.params[..kernel.declared - usize::from(kernel.printer.is_some())]
     }
 
     /// The bytes of the `local` variables that it uses, for each work-group. Its `local` arguments come on top.

@@ -271,6 +271,8 @@ pub enum Builtin {
     Load,
     /// Operands: a value, a pointer to the first lane.
     Store,
+    /// Operands: a format and its values.
+    Printf,
     /// Whether the operand has folded to a constant.
     IsConstant,
     ImageField(ir::ImageField),

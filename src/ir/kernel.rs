@@ -2,6 +2,7 @@
 
 use super::{Graph, Input, Op, ParamId, Schedule, Value, Width};
 use crate::diagnostic::Span;
+use crate::printf::Printer;
 
 #[derive(Clone, Debug)]
 pub struct Kernel {
@@ -11,8 +12,10 @@ pub struct Kernel {
     pub params: Vec<Param>,
     /// The type of each parameter that is an image.
     pub images: Vec<(ParamId, ImageType)>,
-    /// How many of `params` the source has.
+    /// How many of `params` a launch has arguments for.
     pub declared: usize,
+    /// If it prints. The buffer for that is one more parameter, after those of the source.
+    pub printer: Option<Printer>,
     /// The arguments that the host changes in each round of a loop. No plan takes their values for granted.
     pub counters: Vec<ParamId>,
     /// For each parameter of the source, the members of the struct that it is or points to.
@@ -54,6 +57,7 @@ impl Kernel {
             counters: self.counters.clone(),
             images: self.images.clone(),
             members: Vec::new(),
+            printer: None,
             vector_hint: None,
             tables: self.tables.clone(),
             outputs: graph.outputs(memory),
@@ -102,6 +106,8 @@ pub enum Hazard {
     LocalMemory,
     Barrier,
     Atomic,
+    /// It has an atomic too.
+    Printf,
 }
 
 /// A parameter of a kernel.

@@ -18,7 +18,7 @@ kernel void takes_double(global double *x) {} // error: `double` is not supporte
 kernel void recursion(global int *x) { x[get_global_id(0)] = factorial(x[get_global_id(0)]); }
 
 kernel void prints(int n) {
-    printf("%d\n", n); // error: `printf` is not supported
+    printf("%d\n", n); // error: `printf`
 }
 
 kernel void address(global int *x, uint from_the_host) {

@@ -571,3 +571,10 @@ fn refusals_mention_the_extended_level_and_count_as_the_source_does() {
     assert!(!sandbox.exits(1, &mut sandbox.command("check k.cl --kernel wide")).1.contains("--extended"));
     sandbox.fails(1, "run k.cl --extended --kernel k --global 11 out=zeros:30", "reaches 32, and `out` has 30 bytes");
 }
+
+#[test]
+fn a_kernel_prints_to_standard_output() {
+    let sandbox = Sandbox::new(r#"kernel void k(float a) { printf("%d: %g\n", get_global_id(0), a); }"#);
+    assert_eq!(sandbox.succeeds("run k.cl --extended --global 2 a=0.5").0, "0: 0.5\n1: 0.5\n");
+    sandbox.fails(1, "run k.cl --global 2 a=0.5", "`--extended` accepts this");
+}

@@ -31,6 +31,7 @@ mod manual;
 mod mutations;
 mod outcome;
 mod ownership;
+mod printf;
 mod random;
 mod refusals;
 mod resources;

@@ -59,6 +59,14 @@ impl Lowering<'_> {
         if let Some(&known) = self.table_ids.get(&variable) {
             return known;
         }
+        let id = self.bytes_of(variable, fields, leaves).map(|bytes| {
+            self.tables.push(Table { name: self.tree[variable].name.as_deref().unwrap_or("table").to_owned(), bytes });
+            TableId(self.tables.len() as u32 - 1)
+        });
+        *self.table_ids.entry(variable).or_insert(id)
+    }
+
+    pub(super) fn bytes_of(&mut self, variable: VariableId, fields: &[Field], leaves: &[Leaf]) -> Option<Vec<u8>> {
         let mut bytes = vec![0; self.tree.types.size(self.tree[variable].ty) as usize];
         let filled = fields.iter().zip(leaves).try_for_each(|(field, leaf)| {
             let Kind::Number(scalar) = field.kind else { return None };
@@ -67,10 +75,6 @@ impl Lowering<'_> {
             own.copy_from_slice(&self.graph.as_const(bits)?.to_le_bytes()[..own.len()]);
             Some(())
         });
-        let id = filled.map(|()| {
-            self.tables.push(Table { name: self.tree[variable].name.as_deref().unwrap_or("table").to_owned(), bytes });
-            TableId(self.tables.len() as u32 - 1)
-        });
-        *self.table_ids.entry(variable).or_insert(id)
+        filled.map(|()| bytes)
     }
 }

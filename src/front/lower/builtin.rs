@@ -53,6 +53,7 @@ impl Lowering<'_> {
                 let place = self.lanes_at(values[1][0].pointer(), first_type)?;
                 self.store(&place, &values[0]).map(|()| Vec::new())?
             }
+            Builtin::Printf => single(self.printf(operands, &values)?),
             Builtin::IsConstant => single(self.graph.bool(self.graph.as_const(values[0][0].number()).is_some())),
             Builtin::ImageField(field) => single(self.image_field(values[0][0].pointer(), field)),
             Builtin::Barrier => self.barrier(values[0][0].number()),

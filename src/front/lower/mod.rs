@@ -17,6 +17,7 @@ mod leaf;
 mod loops;
 mod memory;
 mod pointer;
+mod printf;
 mod signature;
 mod statement;
 mod variable;
@@ -31,6 +32,7 @@ use self::carry::Changes;
 use self::flow::{Level, Region};
 use self::leaf::{Field, Leaf};
 use self::pointer::Origins;
+use self::printf::Printing;
 use super::limits;
 use super::tree::{ExprId, FunctionId, StmtId, Tree, VariableId};
 use super::types::Type;
@@ -48,16 +50,21 @@ const MEMORY: usize = 0;
 /// The kernel is right only for launches in which no id, offset or size is above `id_limit`.
 pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: u32) -> Result<ir::Kernel> {
     let function = &tree[kernel];
-    let mut addresses = Addresses::default();
+    // The first try may find that the kernel prints, or takes an address that an earlier cast should have known.
+    let (mut addresses, mut prints) = (Addresses::default(), false);
     let lowering = loop {
         let mut lowering = Lowering { id_limit, addresses, ..Lowering::new(tree) };
         let arguments = lowering.signature(function)?;
+        if prints {
+            lowering.add_print_buffer()?;
+        }
         lowering.at(function.span);
         lowering.inline(kernel, arguments)?;
-        if !lowering.addresses.were_missed() {
+        if !lowering.addresses.were_missed() && !lowering.printing.lacks_buffer() {
             lowering.addresses.check()?;
             break lowering;
         }
+        prints |= lowering.printing.lacks_buffer();
         addresses = lowering.addresses.for_another_try();
     };
     Ok(ir::Kernel {
@@ -66,7 +73,8 @@ pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: 
         images: lowering.image_types(function),
         outputs: lowering.graph.outputs(lowering.slots[MEMORY].number()),
         params: lowering.params,
-        declared: function.parameters.len(),
+        declared: function.parameters.len() + usize::from(prints),
+        printer: lowering.printing.into_printer(),
         counters: Vec::new(),
         members: function.parameters.iter().map(|&parameter| signature::members_of(tree, parameter)).collect(),
         tables: lowering.tables,
@@ -107,6 +115,7 @@ struct Lowering<'a> {
     table_ids: FxHashMap<VariableId, Option<TableId>>,
     origins: Origins,
     addresses: Addresses,
+    printing: Printing,
     layouts: FxHashMap<Type, Rc<[Field]>>,
 
     /// The conditions under which the current code runs, outermost first.
@@ -161,6 +170,7 @@ impl<'a> Lowering<'a> {
             table_ids: FxHashMap::default(),
             origins: Origins::default(),
             addresses: Addresses::default(),
+            printing: Printing::default(),
             layouts: FxHashMap::default(),
             regions: Vec::new(),
             function: None,

@@ -69,7 +69,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn data_type(&self, ty: Type) -> Result<DataType> {
+    pub(super) fn data_type(&self, ty: Type) -> Result<DataType> {
         self.check_not_double(ty)?;
         Ok(host_type(&self.tree.types, ty))
     }

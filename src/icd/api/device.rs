@@ -127,6 +127,7 @@ pub fn info(_: Device, name: cl::cl_device_info) -> Result<Answer> {
         cl::CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => Answer::of(3u32),
         cl::CL_DEVICE_MAX_WORK_ITEM_SIZES => Answer::of([MAX_GROUP_SIZE; 3]),
         cl::CL_DEVICE_MAX_WORK_GROUP_SIZE => Answer::of(MAX_GROUP_SIZE),
+        cl::CL_DEVICE_PRINTF_BUFFER_SIZE => Answer::of(crate::printf::BUFFER_BYTES),
         cl::CL_DEVICE_MAX_PARAMETER_SIZE => Answer::of(1024usize),
         cl::CL_DEVICE_EXECUTION_CAPABILITIES => Answer::of(cl::CL_EXEC_KERNEL),
         cl::CL_DEVICE_QUEUE_PROPERTIES => Answer::of(QUEUE_PROPERTIES),
@@ -169,10 +170,9 @@ pub fn info(_: Device, name: cl::cl_device_info) -> Result<Answer> {
         cl::CL_DEVICE_DOUBLE_FP_CONFIG
         | cl::CL_DEVICE_GLOBAL_MEM_CACHE_SIZE
         | cl::CL_DEVICE_PARTITION_AFFINITY_DOMAIN => Answer::of(0u64),
-        cl::CL_DEVICE_PRINTF_BUFFER_SIZE
-        | cl::CL_DEVICE_PARENT_DEVICE
-        | cl::CL_DEVICE_PARTITION_PROPERTIES
-        | cl::CL_DEVICE_PARTITION_TYPE => Answer::of(0usize),
+        cl::CL_DEVICE_PARENT_DEVICE | cl::CL_DEVICE_PARTITION_PROPERTIES | cl::CL_DEVICE_PARTITION_TYPE => {
+            Answer::of(0usize)
+        }
         _ => return Err(cl::CL_INVALID_VALUE),
     })
 }

@@ -86,10 +86,10 @@ impl Parser<'_> {
             // A fence orders only the work-item's own accesses, which are in order already.
             "mem_fence" | "read_mem_fence" | "write_mem_fence" => nothing(self, 1)?,
             "prefetch" => nothing(self, 2)?,
-            "printf" => {
-                let error = Diagnostic::error(span, "`printf` is not supported").label("a shader cannot print");
-                self.unsupported(error.help("write the values to a buffer, and print them on the host"), Type::INT)
-            }
+            "printf" => match arguments.first().and_then(|&format| self.tree.types.pointee(self.ty(format))) {
+                Some((Type::Number(Scalar::Char, 1), _)) => self.builtin(Builtin::Printf, arguments, Type::INT, span),
+                _ => return Err(self.refused(call)),
+            },
             "select" => {
                 let [otherwise, then, mask] = self.operands(call)?;
                 let (then, otherwise) = match self.ty(then) == self.ty(otherwise) {

@@ -68,7 +68,10 @@ impl Parser<'_> {
             | ExprKind::Not(a) => all(&[a]),
             ExprKind::Binary(_, a, b) | ExprKind::Offset(a, b) | ExprKind::Distance(a, b) => all(&[a, b]),
             ExprKind::Conditional(a, b, c) => all(&[a, b, c]),
-            ExprKind::Builtin(Builtin::WorkItem(_) | Builtin::WorkDim | Builtin::Store | Builtin::Nothing, _)
+            ExprKind::Builtin(
+                Builtin::WorkItem(_) | Builtin::WorkDim | Builtin::Store | Builtin::Printf | Builtin::Nothing,
+                _,
+            )
             | ExprKind::Builtin(Builtin::Barrier | Builtin::Atomic(_) | Builtin::GroupCopy | Builtin::GroupWait, _) => {
                 false
             }
