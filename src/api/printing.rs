@@ -24,19 +24,16 @@ impl Device {
 
         // What is printed before a barrier should come before what is printed after it.
         let text = printer.text(&words, !source.hazards.iter().any(|&(hazard, _)| hazard == Hazard::Barrier));
-        match handler {
-            Some(handler) => handler(&text),
-            None => {
-                let mut stdout = io::stdout().lock();
-                // As in C, a closed pipe does not stop the program.
-                let _ = stdout.write_all(&text).and_then(|()| stdout.flush());
-            }
-        }
-        if reserved > ROOM {
-            log::warn!(
-                "`{}` printed more than its buffer of {BUFFER_BYTES} bytes holds, and the rest is lost",
-                source.name
-            );
+        let loss = (reserved > ROOM)
+            .then(|| format!("`{}` printed more than its buffer holds, and the rest is lost", source.name));
+        if let Some(handler) = handler {
+            handler(&text);
+            loss.iter().for_each(|loss| log::warn!("{loss}"));
+        } else {
+            // As in C, a closed pipe does not stop the program.
+            let mut stdout = io::stdout().lock();
+            let _ = stdout.write_all(&text).and_then(|()| stdout.flush());
+            let _ = loss.map(|loss| writeln!(io::stderr(), "fragcl: {loss}"));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@
 // buffer: int a[n] = random
 // buffer: int b[n] = random
 // buffer: int4 out[n]
-// run: shared[n] local[4](a, b, out)
+// run: shared[n](a, b, out) local[4]
 kernel void shared(global const int *a, global const int *b, global int4 *out) {
     global const int *local sources[4];
     local int first[4], second[4];

@@ -17,7 +17,7 @@ fn the_kept_code_is_what_the_helper_makes() {
 fn private_names_are_kept_for_errors_unless_they_are_hidden() {
     let kernels = Kernels::new("tests/fixtures/names.ocl");
     assert!(kernels.to_rust().unwrap().contains("int2 at ="));
-    assert!(kernels.hide_names().to_rust().unwrap().contains("int2 _1 ="));
+    assert!(kernels.hide_names().to_rust().unwrap().contains("int2 _3 ="));
 }
 
 #[test]

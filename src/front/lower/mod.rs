@@ -50,30 +50,14 @@ const MEMORY: usize = 0;
 /// The kernel is right only for launches in which no id, offset or size is above `id_limit`.
 pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: u32) -> Result<ir::Kernel> {
     let function = &tree[kernel];
-    // The first try may find that the kernel prints, or takes an address that an earlier cast should have known.
-    let (mut addresses, mut prints) = (Addresses::default(), false);
-    let lowering = loop {
-        let mut lowering = Lowering { id_limit, addresses, ..Lowering::new(tree) };
-        let arguments = lowering.signature(function)?;
-        if prints {
-            lowering.add_print_buffer()?;
-        }
-        lowering.at(function.span);
-        lowering.inline(kernel, arguments)?;
-        if !lowering.addresses.were_missed() && !lowering.printing.lacks_buffer() {
-            lowering.addresses.check()?;
-            break lowering;
-        }
-        prints |= lowering.printing.lacks_buffer();
-        addresses = lowering.addresses.for_another_try();
-    };
+    let lowering = lower_until_settled(tree, kernel, id_limit)?;
     Ok(ir::Kernel {
         name: function.name.to_string(),
         span: function.span,
         images: lowering.image_types(function),
         outputs: lowering.graph.outputs(lowering.slots[MEMORY].number()),
         params: lowering.params,
-        declared: function.parameters.len() + usize::from(prints),
+        declared: function.parameters.len() + usize::from(lowering.printing.has_buffer()),
         printer: lowering.printing.into_printer(),
         counters: Vec::new(),
         members: function.parameters.iter().map(|&parameter| signature::members_of(tree, parameter)).collect(),
@@ -85,6 +69,31 @@ pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: 
         vector_hint: function.vector_hint.map(|ty| tree.types.name(ty)),
         fast_math,
     })
+}
+
+/// A try may find that the kernel prints, or that it takes an address which an earlier cast should have known.
+fn lower_until_settled(tree: &Tree, kernel: FunctionId, id_limit: u32) -> Result<Lowering<'_>> {
+    let (mut addresses, mut locals, mut prints) = (Addresses::default(), Vec::new(), false);
+    loop {
+        let mut lowering = Lowering { id_limit, addresses, ..Lowering::new(tree) };
+        let arguments = lowering.signature(&tree[kernel])?;
+        if prints {
+            lowering.add_print_buffer()?;
+        }
+        // `addresses` knows these by their numbers as parameters.
+        locals.iter().try_for_each(|&(variable, _)| lowering.local_variable(variable).map(drop))?;
+        lowering.at(tree[kernel].span);
+        lowering.inline(kernel, arguments)?;
+
+        if lowering.printing.lacks_buffer() {
+            (addresses, locals, prints) = (Addresses::default(), Vec::new(), true);
+        } else if lowering.addresses.were_missed() {
+            (addresses, locals) = (lowering.addresses.for_another_try(), Vec::from_iter(lowering.locals));
+            locals.sort_by_key(|&(_, param)| param);
+        } else {
+            return lowering.addresses.check().map(|()| lowering);
+        }
+    }
 }
 
 /// The value of a constant integer expression. The IR folds it, just as it would in a kernel.

@@ -21,8 +21,12 @@ pub struct Printing {
 }
 
 impl Printing {
+    pub fn has_buffer(&self) -> bool {
+        self.buffer.is_some()
+    }
+
     pub fn lacks_buffer(&self) -> bool {
-        self.is_reached && self.buffer.is_none()
+        self.is_reached && !self.has_buffer()
     }
 
     pub fn into_printer(self) -> Option<Printer> {
