@@ -259,7 +259,7 @@ impl Device {
             let planner = || Planner::new(Arc::clone(&kernel.checked), self.profile().clone());
             &mut launchers
                 .entry(Arc::as_ptr(kernel))
-                .or_insert_with(|| (Arc::downgrade(kernel), Launcher::new(planner())))
+                .or_insert_with(|| (Arc::downgrade(kernel), Launcher::new(planner(), self.profile())))
                 .1
         })
     }

@@ -89,6 +89,7 @@ pub fn hazards(kernel: &Kernel) -> Vec<Diagnostic> {
                 ("`local` memory", "read from the global buffer: the texture cache does the sharing")
             }
             Hazard::Barrier => ("barriers", "split the kernel at the barrier, and launch the two parts in turn"),
+            Hazard::PrivateArray => unreachable!("only the extended level gets this form of a kernel"),
             Hazard::Printf => ("`printf`", "use the extended level, or write the values to a buffer"),
             Hazard::Atomic => ("atomics", "give each output element a work-item that gathers its value"),
         };

@@ -1,5 +1,7 @@
 //! A kernel as the front end hands it over: its signature, and its buffers' final contents as values of a graph.
 
+use std::sync::Arc;
+
 use super::{Graph, Input, Op, ParamId, Schedule, Value, Width};
 use crate::diagnostic::Span;
 use crate::printf::Printer;
@@ -20,6 +22,10 @@ pub struct Kernel {
     pub counters: Vec<ParamId>,
     /// For each parameter of the source, the members of the struct that it is or points to.
     pub members: Vec<Vec<Member>>,
+    /// The parameters that are private arrays, with an element for each work-item.
+    pub private_arrays: Vec<ParamId>,
+    /// Its other form, if it has large private arrays at run-time indices.
+    pub arrays_in_memory: Option<ArraysInMemory>,
     pub tables: Vec<Table>,
     pub graph: Graph,
     /// Each buffer or image that the kernel stores to, in order, with its final memory. The front end threads one
@@ -59,6 +65,8 @@ impl Kernel {
             members: Vec::new(),
             printer: None,
             vector_hint: None,
+            private_arrays: self.private_arrays.clone(),
+            arrays_in_memory: None,
             tables: self.tables.clone(),
             outputs: graph.outputs(memory),
             hazards: atomic.map(|atomic| (Hazard::Atomic, graph.span(atomic))).into_iter().collect(),
@@ -70,6 +78,11 @@ impl Kernel {
     /// Whether it has `local` memory or barriers.
     pub fn has_work_groups(&self) -> bool {
         self.hazards.iter().any(|&(hazard, _)| matches!(hazard, Hazard::LocalMemory | Hazard::Barrier))
+    }
+
+    /// Whether it has any memory but buffers.
+    pub fn needs_scratch(&self) -> bool {
+        self.has_work_groups() || self.hazards.iter().any(|&(hazard, _)| hazard == Hazard::PrivateArray)
     }
 
     /// Whether its work-items share `local` memory, or have barriers or atomics.
@@ -91,6 +104,19 @@ impl Kernel {
     }
 }
 
+/// A kernel whose large private arrays are scratch buffers, and not chains of selects.
+#[derive(Clone, Debug)]
+pub struct ArraysInMemory {
+    pub kernel: Arc<Kernel>,
+    /// About the length of the longest chain that this saves.
+    pub weight: usize,
+}
+
+impl ArraysInMemory {
+    /// No GPU gains from doing without a lighter chain.
+    pub const LEAST_WEIGHT: usize = 64;
+}
+
 /// A `constant` object of the program that is read at a run-time offset.
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -108,6 +134,8 @@ pub enum Hazard {
     Atomic,
     /// It has an atomic too.
     Printf,
+    /// Only in [`ArraysInMemory`].
+    PrivateArray,
 }
 
 /// A parameter of a kernel.

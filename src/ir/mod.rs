@@ -53,7 +53,8 @@ pub use form::Form;
 pub use graph::{Access, Graph, Load, LoopId, MAX_LOOP_DEPTH, Store, Trips, Value, Variability, Variable};
 pub use interpret::{Environment, Interpreter};
 pub use kernel::{
-    AddressSpace, DataType, Hazard, ImageField, ImageType, Kernel, Member, Param, ParamKind, Scalar, Table,
+    AddressSpace, ArraysInMemory, DataType, Hazard, ImageField, ImageType, Kernel, Member, Param, ParamKind, Scalar,
+    Table,
 };
 pub use op::{
     Binary, BufferId, Change, ChannelKind, FIRST_BUFFER_ADDRESS, Input, Node, Op, ParamId, Query, Storage, TableId,

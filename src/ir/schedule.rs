@@ -146,6 +146,14 @@ impl Schedule {
         })
     }
 
+    /// For each value, whether it depends on data that differ between work-items.
+    pub fn own_data(&self, graph: &Graph) -> Vec<bool> {
+        let from_ids = self.data_dependents(graph, |value| graph.is_id(value));
+        let is_own =
+            |value: Value| graph[value].op == Op::Previous || graph.reads_memory(value) && from_ids[value.index()];
+        self.data_dependents(graph, is_own)
+    }
+
     /// Like [`dependents`](Self::dependents), following only some of each node's operands.
     pub fn dependents_through<'a>(
         &self,

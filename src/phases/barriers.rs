@@ -10,9 +10,12 @@ use super::draft::Draft;
 use super::probe::{self, Probe};
 use super::timeline::Pending;
 use crate::diagnostic::{Diagnostic, ReportKind};
-use crate::ir::{Access, Graph, Input, Interval, Item, Linear, LoopId, Node, Op, Query, Schedule, Type, Value};
+use crate::ir::{
+    Access, Graph, Input, Interval, Item, Linear, LoopId, Node, Op, ParamId, Query, Schedule, Type, Value,
+};
 use crate::plan::NdRange;
 
+const FEW_STORES: usize = 8;
 const MAX_HALVINGS: u32 = 256;
 const MAX_GROUPS_TRIED: u32 = 4;
 
@@ -77,12 +80,14 @@ pub struct Fences<'a> {
     /// How many of the stores lie before a barrier, and before one with a fence for `global` memory.
     fenced: usize,
     globally_fenced: usize,
+    /// The buffers that a loop stores to.
+    filled: Vec<ParamId>,
 }
 
 impl<'a> Fences<'a> {
     pub fn new(draft: &'a Draft) -> Self {
         let differs = draft.differences_in_a_group(&draft.schedule());
-        Fences { draft, differs, stores: vec![], fenced: 0, globally_fenced: 0 }
+        Fences { draft, differs, stores: vec![], fenced: 0, globally_fenced: 0, filled: vec![] }
     }
 
     /// The accesses of an item, and whether each of its barriers has a fence for `global` memory.
@@ -99,8 +104,17 @@ impl<'a> Fences<'a> {
     /// Programs count on any barrier to let them read `global` memory, though OpenCL asks for a fence.
     fn orders(&self, store: Access, (value, access): (Value, Access), is_global: bool) -> bool {
         let is_plain_store = self.draft.graph.as_store(value).is_some();
-        self.draft.owner(store.param) == self.draft.owner(access.param)
+        self.draft.buffer_of(store.param) == self.draft.buffer_of(access.param)
             && (is_global || !is_plain_store || self.draft.is_local(access.param))
+    }
+
+    /// Whether an access to a private array should wait for the phase's stores to it. Else a shader would forward them, in
+    /// the very chain of selects that the array is in memory to avoid.
+    fn is_better_from_memory(&self, access: Access, is_in_loop: bool) -> bool {
+        let stores = || self.stores.iter().filter(|store| store.param == access.param).count();
+        self.draft.source.private_arrays.contains(&access.param)
+            && (self.filled.contains(&access.param)
+                || (is_in_loop || access.written.is_none()) && stores() > FEW_STORES)
     }
 
     /// Whether a load is from where a neighbour stores in `local` memory, as in `s[l] += s[l + 1]`. With no barrier
@@ -117,6 +131,7 @@ impl<'a> Fences<'a> {
         let distance = Linear::of(graph, load.offset).plus(&place, -1);
         let is_multiple = |unit: i64| distance.constant % unit == 0 && distance.stride() % unit == 0;
         let is_near = !distance.terms.is_empty() || distance.constant.abs() < row;
+        // It is a whole number of cells away for every work-item, but not a whole group's worth, as `s[l + k * size]` is.
         distance.terms.iter().all(|&(atom, _)| !self.differs[atom.index()])
             && is_near
             && is_multiple(step)
@@ -129,9 +144,11 @@ impl Pending for Fences<'_> {
         let (accesses, fences) = self.contents(schedule, Item::Loop(id));
         let is_global = fences.contains(&true);
         let needs = |store: Access, later: (Value, Access)| {
-            // As in `out[i] += ...`, which is the work-item's own.
-            let stays = later.1.offset == store.offset && self.draft.graph.is_invariant(store.offset, id);
-            let is_own = stays && later.1.param == store.param && !is_global && !self.draft.is_local(store.param);
+            // In `out[i] += ...` the same work-items load and store one place each time, so it is their own.
+            let (graph, (_, other)) = (&self.draft.graph, later);
+            let is_same = (other.param, other.offset, other.guard) == (store.param, store.offset, store.guard);
+            let stays = graph.is_invariant(store.offset, id) && graph.is_invariant(store.guard, id);
+            let is_own = is_same && stays && !is_global && !self.draft.is_local(store.param);
             !fences.is_empty() && !is_own && self.orders(store, later, is_global)
                 || self.reads_a_neighbour(store, later.1)
         };
@@ -146,12 +163,21 @@ impl Pending for Fences<'_> {
             let is_global = index < self.globally_fenced || fences.contains(&true);
             is_fenced && self.orders(store, access, is_global) || self.reads_a_neighbour(store, access.1)
         };
-        accesses.into_iter().any(|access| self.stores.iter().enumerate().any(|store| waits(access, store)))
+        let is_loop = matches!(item, Item::Loop(_));
+        accesses.into_iter().any(|access| {
+            self.is_better_from_memory(access.1, is_loop)
+                || self.stores.iter().enumerate().any(|store| waits(access, store))
+        })
     }
 
     fn add(&mut self, schedule: &Schedule, item: Item) {
         let (accesses, fences) = self.contents(schedule, item);
-        self.stores.extend(accesses.into_iter().map(|(_, access)| access).filter(|access| access.written.is_some()));
+        for (_, store) in accesses.into_iter().filter(|(_, access)| access.written.is_some()) {
+            self.stores.push(store);
+            if matches!(item, Item::Loop(_)) {
+                self.filled.push(store.param);
+            }
+        }
         if !fences.is_empty() {
             self.fenced = self.stores.len();
         }
@@ -161,6 +187,6 @@ impl Pending for Fences<'_> {
     }
 
     fn clear(&mut self) {
-        (self.stores, self.fenced, self.globally_fenced) = (vec![], 0, 0);
+        (self.stores, self.filled, self.fenced, self.globally_fenced) = (vec![], vec![], 0, 0);
     }
 }

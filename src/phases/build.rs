@@ -45,7 +45,7 @@ struct Builder<'a> {
     timeline: &'a Timeline,
     rounds: FxHashMap<LoopId, Rounds>,
     /// For each value, whether the host cannot compute it from the arguments and the round.
-    differs: Vec<bool>,
+    is_per_item: Vec<bool>,
     /// For each value, whether a later phase computes it again from its operands.
     is_repeated: Vec<bool>,
     /// The values that outlive their phase, and the variables and results of the loops that are run in rounds.
@@ -72,15 +72,15 @@ impl<'a> Builder<'a> {
         let (graph, schedule) = (&draft.graph, &timeline.schedule);
         let loops = timeline.phases.iter().filter_map(|phase| phase.loops.last());
         let rounds: FxHashMap<LoopId, Rounds> = loops.map(|&id| (id, Rounds::default())).collect();
-        let differs = schedule.data_dependents(graph, |value| match graph[value].op {
+        let is_per_item = schedule.data_dependents(graph, |value| match graph[value].op {
             Op::Carried(id, _) => !rounds.contains_key(&id) || graph.ty(value) == Type::Memory,
             Op::Result(id, _) => !rounds.contains_key(&id),
             _ => graph.is_id(value) || graph.reads_memory(value),
         });
-        let is_repeated = repeated_values(draft, schedule, &differs);
+        let is_repeated = repeated_values(draft, schedule, &is_per_item);
         let (slots, arguments, kept) =
             (FxHashMap::default(), FxHashMap::default(), vec![vec![]; timeline.phases.len()]);
-        Builder { draft, timeline, rounds, differs, is_repeated, slots, arguments, kept }
+        Builder { draft, timeline, rounds, is_per_item, is_repeated, slots, arguments, kept }
     }
 
     fn slot(&self, parameters: &mut Parameters, value: Value, range: Range) -> Result<Slot> {
@@ -101,8 +101,8 @@ impl<'a> Builder<'a> {
                 if graph.ty(carried) == Type::Memory {
                     continue;
                 }
-                let has_own_result = result.is_some_and(|result| self.differs[result.index()]);
-                if !self.differs[carried.index()] {
+                let has_own_result = result.is_some_and(|result| self.is_per_item[result.index()]);
+                if !self.is_per_item[carried.index()] {
                     let name = graph.name(carried).map_or("round", |name| name);
                     let is_planned = match graph.induction(*id, variable) {
                         Some(_) => count.is_some_and(|count| count <= MAX_PLANNED_COUNTS),
@@ -113,7 +113,7 @@ impl<'a> Builder<'a> {
                     self.arguments.extend(values.map(|value| (value, param)));
                     rounds.on_host.push(variable);
                 }
-                if self.differs[carried.index()] || has_own_result {
+                if self.is_per_item[carried.index()] || has_own_result {
                     let slot =
                         self.slot(parameters, carried, graph.range(init).union(graph.range(next), graph.ty(init)))?;
                     self.slots.extend(result.into_iter().chain([carried]).map(|value| (value, slot)));
@@ -121,8 +121,8 @@ impl<'a> Builder<'a> {
                 }
             }
             // A loop that nobody enters need not end.
-            let may_never_end = self.differs[repeated.enter.index()] && repeated.trips.most().is_none();
-            if self.differs[repeated.again.index()] || may_never_end {
+            let may_never_end = self.is_per_item[repeated.enter.index()] && repeated.trips.most().is_none();
+            if self.is_per_item[repeated.again.index()] || may_never_end {
                 rounds.running = Some(self.slot(parameters, repeated.again, Range::full(Type::Bool))?);
             }
             self.rounds.insert(*id, rounds);
@@ -204,7 +204,7 @@ impl<'a> Builder<'a> {
 
         // The host enters a loop if any work-item may, so the others must know to do nothing.
         let masked = phase.loops.iter().filter(|id| self.rounds[id].running.is_none());
-        let masks = masked.map(|&id| graph[id].enter).filter(|enter| self.differs[enter.index()]);
+        let masks = masked.map(|&id| graph[id].enter).filter(|enter| self.is_per_item[enter.index()]);
         let stored = kept.iter().chain(&variables).chain(&running).map(|&(_, value)| value);
         let schedule =
             Schedule::until(graph, stored.chain(masks).chain(phase.memory), |value| self.is_given(value, number));
@@ -247,7 +247,7 @@ impl<'a> Builder<'a> {
     fn computation(&self, phase: usize, condition: Value, values: Vec<Value>) -> Computation {
         let graph = &self.draft.graph;
         let mut conjuncts = graph.conjuncts(condition);
-        conjuncts.retain(|(conjunct, _)| !self.differs[conjunct.index()]);
+        conjuncts.retain(|(conjunct, _)| !self.is_per_item[conjunct.index()]);
         let roots = conjuncts.iter().map(|&(conjunct, _)| conjunct).chain(values.iter().copied());
         let schedule = Schedule::until(graph, roots, |value| self.is_given(value, phase));
         let (new, roots) = self.copy(phase, &schedule, |rewriter| {
@@ -286,7 +286,7 @@ impl<'a> Builder<'a> {
 }
 
 /// For each value, whether a later phase should compute it again from its operands.
-fn repeated_values(draft: &Draft, schedule: &Schedule, differs: &[bool]) -> Vec<bool> {
+fn repeated_values(draft: &Draft, schedule: &Schedule, is_per_item: &[bool]) -> Vec<bool> {
     let graph = &draft.graph;
     // What it takes to compute each from ids, arguments and buffers that nobody writes. `None` if more is needed.
     let mut weights: Vec<Option<u32>> = vec![None; graph.len()];
@@ -297,7 +297,7 @@ fn repeated_values(draft: &Draft, schedule: &Schedule, differs: &[bool]) -> Vec<
         let weight = match node.op {
             Op::Input(_) => Some(0),
             _ if graph.ty(value) == Type::Memory => None,
-            _ if !differs[value.index()] => Some(0),
+            _ if !is_per_item[value.index()] => Some(0),
             Op::Load { .. } if !draft.loads_written(graph, value) => of_operands.map(|weight| weight + LOAD_WEIGHT),
             // Addresses must stay in terms of ids, or they could not be inverted.
             Op::Unary(_) | Op::Binary(_) | Op::Select | Op::Within { .. } => {

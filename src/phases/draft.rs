@@ -99,14 +99,14 @@ impl<'a> Draft<'a> {
     }
 
     /// One parameter stands for all that point into the same buffer.
-    pub fn owner(&self, param: ParamId) -> ParamId {
-        self.setting.owner(param)
+    pub fn buffer_of(&self, param: ParamId) -> ParamId {
+        self.setting.buffer_of(param)
     }
 
     /// Whether a value is a load from a buffer that the kernel writes.
     pub fn loads_written(&self, graph: &Graph, value: Value) -> bool {
         let Op::Load { storage: Storage::Param(param), .. } = graph[value].op else { return false };
-        self.source.outputs.iter().any(|&(written, _)| self.owner(written) == self.owner(param))
+        self.source.outputs.iter().any(|&(written, _)| self.buffer_of(written) == self.buffer_of(param))
     }
 
     pub fn is_local(&self, param: ParamId) -> bool {
@@ -125,8 +125,8 @@ impl<'a> Draft<'a> {
 
 impl Setting {
     /// The parameters that are added for the phases share no buffer.
-    pub(super) fn owner(&self, param: ParamId) -> ParamId {
-        self.owners.get(param.index()).copied().unwrap_or(param)
+    pub(super) fn buffer_of(&self, param: ParamId) -> ParamId {
+        self.buffers.get(param.index()).copied().unwrap_or(param)
     }
 }
 

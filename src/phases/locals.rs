@@ -6,7 +6,7 @@ use super::Result;
 use super::draft::{Draft, id};
 use super::setting::local_size;
 use crate::diagnostic::{Diagnostic, ReportKind};
-use crate::ir::{Binary, Linear, ParamId, Query};
+use crate::ir::{Binary, Linear, ParamId, ParamKind, Query};
 use crate::plan::MAX_LOCAL_BYTES;
 
 /// A row is whole texels in either dialect.
@@ -28,7 +28,20 @@ pub fn sizes(draft: &Draft) -> Result<Vec<(ParamId, u32)>> {
     Ok(sizes)
 }
 
+/// The front end has given each work-item a row of these already.
+pub fn bind_private_arrays(draft: &mut Draft) -> Result<()> {
+    for &param in &draft.source.private_arrays {
+        if let ParamKind::Buffer { element, .. } = &draft.source.params[param.index()].kind {
+            // As a work-item's own element, the whole array would be variables of a shader again.
+            let bytes = draft.setting.range.work_items().saturating_mul(element.size.into());
+            draft.parameters.bind_scratch(param, 1, bytes)?;
+        }
+    }
+    Ok(())
+}
+
 pub fn to_scratch(draft: &mut Draft) -> Result<()> {
+    bind_private_arrays(draft)?;
     let (range, schedule) = (draft.setting.range, draft.schedule());
     let mut rows = FxHashMap::default();
     for (param, bytes) in sizes(draft)? {

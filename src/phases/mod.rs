@@ -34,7 +34,7 @@ use scatter::Scatter;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-/// For a kernel with `local` memory or barriers. The phases have neither, but may still scatter.
+/// For a kernel with `local` memory, barriers or private arrays in memory. The phases have none of these, but may still scatter.
 pub fn at_barriers(kernel: &Kernel, setting: &Setting) -> Result<Program> {
     let mut draft = Draft::new(kernel, setting);
     barriers::check_and_unguard(&mut draft)?;
@@ -59,6 +59,7 @@ pub fn around_scatter(kernel: &Kernel, setting: &Setting, may_spread: bool) -> R
 pub fn on_host(kernel: &Kernel, setting: &Setting) -> Result<Program> {
     let mut draft = Draft::new(kernel, setting);
     barriers::check_and_unguard(&mut draft)?;
+    locals::bind_private_arrays(&mut draft)?;
     for (param, bytes) in locals::sizes(&draft)? {
         draft.parameters.bind(param, Binding::Scratch(bytes));
     }

@@ -126,7 +126,7 @@ impl Split<'_> {
 
     fn is_record(&self, graph: &Graph, value: Value) -> bool {
         let Some(access) = graph.as_access(value).filter(|access| access.written.is_some()) else { return false };
-        self.scatter.buffers.contains(&self.setting.owner(access.param))
+        self.scatter.buffers.contains(&self.setting.buffer_of(access.param))
             || graph[value].args[1..].iter().any(|operand| self.from_atomics[operand.index()])
     }
 

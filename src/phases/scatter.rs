@@ -19,7 +19,7 @@ const FEW_TRIPS: u64 = 4;
 const MAX_REPLAYED_TRIPS: u64 = 32;
 
 pub struct Scatter {
-    /// The owners of the buffers that the host writes.
+    /// The buffers that the host writes, each as its first parameter.
     pub buffers: FxHashSet<ParamId>,
     may_spread: bool,
 }
@@ -27,9 +27,7 @@ pub struct Scatter {
 impl Scatter {
     pub fn new(draft: &Draft, may_spread: bool) -> Scatter {
         let (graph, schedule) = (&draft.graph, draft.schedule());
-        let from_ids = schedule.data_dependents(graph, |value| graph.is_id(value));
-        let is_own_data = |value: Value| graph.reads_memory(value) && from_ids[value.index()];
-        let from_data = schedule.data_dependents(graph, is_own_data);
+        let from_data = schedule.own_data(graph);
         let from_atomics = schedule.data_dependents(graph, |value| graph[value].op == Op::Previous);
         let refused = draft.setting.refusal.as_ref().map(|refusal| refusal.span);
 
@@ -39,7 +37,7 @@ impl Scatter {
                 && is_contended(graph, &schedule, id)
             {
                 let accesses = schedule.nested_values(id).into_iter().filter_map(|value| graph.as_access(value));
-                buffers.extend(accesses.map(|access| draft.owner(access.param)));
+                buffers.extend(accesses.map(|access| draft.buffer_of(access.param)));
             }
             let Some(access) = graph.as_access(value) else { continue };
             let is_scattered = match graph[value].op {
@@ -52,11 +50,11 @@ impl Scatter {
                 }
             };
             if is_scattered {
-                buffers.insert(draft.owner(access.param));
+                buffers.insert(draft.buffer_of(access.param));
             }
         }
         if buffers.is_empty() {
-            buffers.extend(draft.source.outputs.iter().map(|&(param, _)| draft.owner(param)));
+            buffers.extend(draft.source.outputs.iter().map(|&(param, _)| draft.buffer_of(param)));
         }
         Scatter { buffers, may_spread }
     }
@@ -81,7 +79,7 @@ pub struct Records<'a> {
 
 impl Records<'_> {
     fn as_record(&self, value: Value) -> Option<Access> {
-        let is_scattered = |access: &Access| self.scatter.buffers.contains(&self.draft.owner(access.param));
+        let is_scattered = |access: &Access| self.scatter.buffers.contains(&self.draft.buffer_of(access.param));
         self.draft.graph.as_access(value).filter(|access| access.written.is_some() && is_scattered(access))
     }
 
@@ -103,7 +101,7 @@ impl Records<'_> {
         let may_see = |load: Access, &(record, is_single): &(Access, bool)| {
             let is_apart =
                 || !Distance::between(graph, load.offset, record.offset).may_overlap(load.width, record.width);
-            self.draft.owner(load.param) == self.draft.owner(record.param)
+            self.draft.buffer_of(load.param) == self.draft.buffer_of(record.param)
                 && !(is_single && load.param == record.param && is_apart())
         };
         let load = graph.as_access(value).filter(|access| access.written.is_none());

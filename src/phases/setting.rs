@@ -12,7 +12,7 @@ pub struct Setting {
     /// The values of the [`steering_arguments`].
     pub constants: Vec<(Input, u32)>,
     /// For each parameter, the first that points into the same buffer.
-    pub owners: Vec<ParamId>,
+    pub buffers: Vec<ParamId>,
     /// Why the translator would not take the kernel as it is, if it was asked.
     pub refusal: Option<Diagnostic>,
 }
@@ -26,14 +26,14 @@ impl Hash for Setting {
 impl Setting {
     pub fn new(steering: &[Input], launch: &Launch, refusal: Option<Diagnostic>) -> Setting {
         let buffer = |index: usize| launch.arguments[index].view.map(|view| view.buffer);
-        let owner = |index: usize| {
+        let first_pointer = |index: usize| {
             let first = buffer(index).and_then(|own| (0..index).find(|&other| buffer(other) == Some(own)));
             ParamId(first.unwrap_or(index) as u32)
         };
         Setting {
             range: launch.range,
             constants: steering.iter().map(|&input| (input, launch.known(input))).collect(),
-            owners: (0..launch.arguments.len()).map(owner).collect(),
+            buffers: (0..launch.arguments.len()).map(first_pointer).collect(),
             refusal,
         }
     }

@@ -97,7 +97,7 @@ fn to_maps(
     let mut maps = invert::solve(invert::flatten(kernel, context)?)?;
     trace.record("invert", &maps);
 
-    maps.maps.iter_mut().for_each(prepare::collapse_loops);
+    maps.maps.iter_mut().for_each(|map| prepare::collapse_loops(map, context.profile));
     trace.record("collapse loops", &maps);
     Ok(maps)
 }

@@ -95,3 +95,31 @@ kernel void leader_lock(volatile global int *lock, volatile global int *sum) {
         atomic_xchg(lock, 0);
     }
 }
+
+// The whole group shares this cell, though each work-item always uses the same.
+// case: n=512
+// buffer: int c[8] = 0
+// buffer: int out[n] = 0
+// run: broadcast[n](c, out) local[64]
+// expect: out = 60
+kernel void broadcast(global int *c, global int *out) {
+    int s = 0;
+    for (int k = 1; k <= 3; k++) {
+        if (get_local_id(0) == 0) c[get_group_id(0)] = 10 * k;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        s += c[get_group_id(0)];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[get_global_id(0)] = s;
+}
+
+// A long loop that retries is the host's too.
+// case: n=512
+// buffer: int x[n] = 1
+// buffer: int c[2] = 0
+// run: long_cas[n](x, c)
+// expect: c = n, 0
+kernel void long_cas(global const int *x, volatile global int *c) {
+    int v = x[get_global_id(0)], old;
+    do { old = c[0]; } while (atomic_cmpxchg(c, old, old + v + (int)(0.1f * sin((float)old) * cos(0.5f * old) * tanh(pow(1.0001f, (float)old)))) != old);
+}

@@ -245,3 +245,35 @@ kernel void images(read_only image2d_t in, write_only image2d_t out) {
     barrier(CLK_LOCAL_MEM_FENCE);
     write_imageui(out, at, tile[get_local_id(0)][get_local_id(1)]);
 }
+
+// Each cell of this table has a store of its own.
+// case: n=512
+// buffer: uint in[n] = random
+// buffer: uint k[256] = random
+// buffer: uint out[n] = 0
+// run: table_by_one[n](in, k, out) local[64]
+kernel void table_by_one(global const uint *in, global const uint *k, global uint *out) {
+    local uint t[256]; int g = get_global_id(0);
+    if (get_local_id(0) == 0) for (int i = 0; i < 256; i++) t[i] = k[i] * 3 + i;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint x = in[g];
+    x = t[x & 255] ^ t[x >> 8 & 255] ^ t[x >> 16 & 255] ^ t[x >> 24];
+    out[g] = t[x & 255] ^ t[x >> 8 & 255] ^ t[x >> 16 & 255] ^ t[x >> 24];
+}
+
+// Even and odd work-items fill their cells by different stores, whose addresses have the same parity in them.
+// case: n=512
+// buffer: int in[n] = random
+// buffer: int out[n]
+// run: by_parity[n](in, out) local[16]
+kernel void by_parity(global const int *in, global int *out) {
+    local int tile[32];
+    int l = get_local_id(0), i = get_global_id(0);
+    tile[l] = -1;
+    tile[l + 16] = -2;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if ((l & 1) == 0)
+        tile[l + 16 * (l & 1)] = in[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = tile[15 - l];
+}

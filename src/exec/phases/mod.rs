@@ -11,15 +11,18 @@ use super::launch::states;
 use super::{Executor, Failure, Storage};
 use crate::check::{Level, check};
 use crate::diagnostic::{Diagnostic, ReportKind, reporting_bugs};
-use crate::ir::{Input, Kernel, Op, ParamId, Storage as Target, Value};
+use crate::ir::{ArraysInMemory, Input, Kernel, Op, ParamId, Storage as Target, Value};
 use crate::phases::{self, Binding, Setting, Step};
 use crate::plan::{Argument, Launch, NdRange, TILE_SIDE};
+use crate::profile::Profile;
 use crate::translate::Planner;
 
 /// A launch of at most this many work-items does not fill one tile of a draw.
 const FEW_WORK_ITEMS: u64 = (TILE_SIDE * TILE_SIDE) as u64;
 /// Each division takes a buffer from the translator, or a loop. Only a fault could go deeper than this.
 const MAX_DEPTH: usize = 16;
+/// A GPU with room for any shader runs a chain of selects this heavy sooner than the host makes the stores.
+const MAX_CHAIN_WEIGHT: usize = 400;
 /// Past this many settings, the cache starts again.
 const MAX_CACHED: usize = 256;
 
@@ -32,6 +35,8 @@ pub struct Launcher {
     may_spread: bool,
     steering: Option<Vec<Input>>,
     divisions: FxHashMap<(Setting, Processor), Division>,
+    /// For the kernel's other form, if the device is better off with that.
+    with_arrays_in_memory: Option<Box<Launcher>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,8 +77,17 @@ pub enum Action<'a> {
 type Look<'a> = &'a mut dyn FnMut(&mut Executor, &mut Planner, &Call, bool) -> Result<(), Failure>;
 
 impl Launcher {
-    pub fn new(planner: Planner) -> Launcher {
-        Launcher { planner, depth: 0, may_spread: true, steering: None, divisions: FxHashMap::default() }
+    pub fn new(planner: Planner, profile: &Profile) -> Launcher {
+        let most = if profile.limits.instructions.is_some() { ArraysInMemory::LEAST_WEIGHT } else { MAX_CHAIN_WEIGHT };
+        let other = planner.kernel().source.arrays_in_memory.as_ref().filter(|other| other.weight > most);
+        let checked = other.and_then(|other| check(&other.kernel, Level::Extended).ok());
+        let with_arrays_in_memory = checked.map(|checked| Launcher::plain(planner.for_phase(checked.into())).into());
+        Launcher { with_arrays_in_memory, ..Launcher::plain(planner) }
+    }
+
+    fn plain(planner: Planner) -> Launcher {
+        let divisions = FxHashMap::default();
+        Launcher { planner, depth: 0, may_spread: true, steering: None, divisions, with_arrays_in_memory: None }
     }
 
     fn source(&self) -> &Arc<Kernel> {
@@ -111,7 +125,7 @@ impl Launcher {
     fn divide(&self, source: &Kernel, setting: &Setting, on: Processor) -> Result<Division, Diagnostic> {
         let program = match on {
             Processor::Host => phases::on_host(source, setting)?,
-            Processor::Gpu if source.has_work_groups() => phases::at_barriers(source, setting)?,
+            Processor::Gpu if source.needs_scratch() => phases::at_barriers(source, setting)?,
             Processor::Gpu => phases::around_scatter(source, setting, self.may_spread)?,
         };
         let mut to_phase = |kernel: Kernel| {
@@ -125,13 +139,13 @@ impl Launcher {
             log::trace!("a phase of `{}`:\n{}", kernel.name, kernel.graph.listing(&kernel.memories()[..1], &names));
             let pointers = pointers(&kernel);
             let checked = check(&Arc::new(kernel), Level::Extended).map_err(|mut errors| errors.remove(0))?;
-            let launcher = Launcher::new(self.planner.for_phase(Arc::new(checked)));
-            let may_spread = self.may_spread && source.has_work_groups();
+            let launcher = Launcher::plain(self.planner.for_phase(Arc::new(checked)));
+            let may_spread = self.may_spread && source.needs_scratch();
             Ok(Phase { launcher: Launcher { depth: self.depth + 1, may_spread, ..launcher }, pointers })
         };
         let steps: Vec<Step<Phase>> =
             program.steps.into_iter().map(|step| step.try_map(&mut to_phase)).collect::<Result<_, Diagnostic>>()?;
-        let cause = setting.refusal.as_ref().map_or("its work-items cooperate", |refusal| &refusal.message);
+        let cause = setting.refusal.as_ref().map_or("of its memory, barriers or atomics", |refusal| &refusal.message);
         log::debug!("`{}` runs as {}, because {cause}", source.name, outline(&steps));
         Ok(Division { bindings: program.bindings, steps, has_run: false })
     }
@@ -163,6 +177,12 @@ fn outline(steps: &[Step<Phase>]) -> String {
 impl Executor {
     /// If it fails, each buffer is as it was, or lost.
     pub fn launch_any(&mut self, launcher: &mut Launcher, call: &mut Call, action: &mut Action) -> Result<(), Failure> {
+        if let Some(other) = &mut launcher.with_arrays_in_memory {
+            match self.launch_any(other, call, action) {
+                Err(Failure::Refused(refusal)) if refusal.kind == ReportKind::Device => {}
+                outcome => return outcome,
+            }
+        }
         let refusal = match launcher.source().cooperates() {
             true => None,
             false => match self.act(&mut launcher.planner, call, action) {

@@ -152,7 +152,7 @@ impl Lowering<'_> {
             Object::Null => return Ok(self.graph.int(0)),
             Object::Param(param) if self.is_buffer(object) => return Ok(self.graph.input(Input::address(param))),
             // No `local` memory is as large.
-            Object::Param(_) => VARIABLE_ALIGNMENT - 1,
+            Object::Param(param) => self.private_array(param).unwrap_or(VARIABLE_ALIGNMENT - 1),
             Object::Variable(variable) => self.tree.types.size(self.tree[variable].ty),
         };
         let taken = &mut self.addresses.taken;

@@ -15,11 +15,11 @@ impl Lowering<'_> {
             Storage::Param(_) => self.slots[MEMORY].number(),
             _ => self.graph.input(Input::Memory(storage)),
         };
-        let guard = self.guard_and(condition);
+        let (start, guard) = self.in_buffer(storage, place, condition);
         let load = |field: &Field| {
             let (scalar, is_packed) = self.in_storage(place, *field)?;
             Ok(Leaf::Number(bytes::gather(&mut self.graph, scalar, is_packed, |graph, at, width| {
-                let offset = graph.binary_int(Binary::Add, place.pointer.offset, field.offset + at);
+                let offset = graph.binary_int(Binary::Add, start, field.offset + at);
                 graph.load(Load { storage, width, memory, offset, guard })
             })))
         };
@@ -33,17 +33,27 @@ impl Lowering<'_> {
         leaves: &[Leaf],
         condition: Value,
     ) -> Result<()> {
-        let (mut memory, guard) = (self.slots[MEMORY].number(), self.guard_and(condition));
+        let (mut memory, (start, guard)) =
+            (self.slots[MEMORY].number(), self.in_buffer(Storage::Param(param), place, condition));
         for (&field, leaf) in place.fields.iter().zip(leaves) {
             let (scalar, is_packed) = self.in_storage(place, field)?;
             for (at, width, bits) in bytes::scatter(&mut self.graph, scalar, is_packed, leaf.number()) {
-                let offset = self.graph.binary_int(Binary::Add, place.pointer.offset, field.offset + at);
+                let offset = self.graph.binary_int(Binary::Add, start, field.offset + at);
                 let (storage, object) = (Storage::Param(param), place.size);
                 memory = self.graph.store(Store { storage, width, param, object, memory, offset, value: bits, guard });
             }
         }
         self.slots[MEMORY] = Leaf::Number(memory);
         Ok(())
+    }
+
+    /// A place's offset, and the guard of an access to it. Past a private array lies another work-item's.
+    fn in_buffer(&mut self, storage: Storage, place: &Place, condition: Value) -> (Value, Value) {
+        let (offset, guard) = (place.pointer.offset, self.guard_and(condition));
+        let size = if let Storage::Param(param) = storage { self.private_array(param) } else { None };
+        let Some(size) = size else { return (offset, guard) };
+        let (row, is_inside) = (self.row_of_array(size), self.graph.binary_int(Binary::LtU, offset, size));
+        (self.graph.binary(Binary::Add, row, offset), self.graph.and(guard, is_inside))
     }
 
     /// A field's type, and whether it may be unaligned.

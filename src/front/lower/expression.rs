@@ -75,6 +75,11 @@ impl Lowering<'_> {
                 if !self.tree[variable].is_constant {
                     let leaves = self.initial_value(variable)?;
                     self.set_variable(variable, &leaves);
+                    if self.in_memory.contains(&variable) {
+                        let pointer = self.address(variable)?;
+                        let place = self.place_of(pointer, self.tree[variable].ty)?;
+                        self.store(&place, &leaves)?;
+                    }
                 }
                 self.address(variable)
             }

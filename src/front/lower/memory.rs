@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::arrays::Chain;
 use super::bytes;
 use super::leaf::{Field, Kind, Leaf};
 use super::pointer::{Object, Pointer};
@@ -96,7 +97,7 @@ impl Lowering<'_> {
             return self.load_storage(Storage::Table(table), place, condition).map(Some);
         }
 
-        let positions = self.positions(place, variable)?;
+        let positions = self.positions(place, variable, false)?;
         let mut loaded = None;
         for &(position, is_there) in &positions {
             let own = match (&constant, self.first_slots.get(&variable)) {
@@ -119,7 +120,7 @@ impl Lowering<'_> {
 
     fn store_variable(&mut self, variable: VariableId, place: &Place, leaves: &[Leaf], condition: Value) -> Result<()> {
         let Some(&first) = self.first_slots.get(&variable) else { return Ok(()) };
-        let (fields, positions) = (self.fields(self.tree[variable].ty)?, self.positions(place, variable)?);
+        let (fields, positions) = (self.fields(self.tree[variable].ty)?, self.positions(place, variable, true)?);
         let mut fits_somewhere = positions.is_empty();
         for (position, is_there) in positions {
             let happens = self.graph.and(condition, is_there);
@@ -144,7 +145,7 @@ impl Lowering<'_> {
     }
 
     /// The offsets that a place may have in a variable, each with the condition under which it does.
-    fn positions(&mut self, place: &Place, variable: VariableId) -> Result<Vec<(u32, Value)>> {
+    fn positions(&mut self, place: &Place, variable: VariableId, is_store: bool) -> Result<Vec<(u32, Value)>> {
         // A swizzle of three lanes may name the padding after them, so only the start of a place must be inside.
         let size = i64::from(self.tree.types.size(self.tree[variable].ty));
         let offset = Linear::of(&self.graph, place.pointer.offset);
@@ -168,7 +169,12 @@ impl Lowering<'_> {
                 positions.push((position as u32, is_there));
             }
         }
-        self.work.chains += usize::from(positions.len() > 1 && !self.tree[variable].is_constant);
+        if let [_, .., (_, condition)] = positions[..]
+            && !self.tree[variable].is_constant
+        {
+            self.work.chains += 1;
+            self.chains.push(Chain { variable, length: positions.len() * place.fields.len(), condition, is_store });
+        }
         Ok(positions)
     }
 

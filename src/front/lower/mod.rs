@@ -6,6 +6,7 @@
 
 mod address;
 mod arithmetic;
+mod arrays;
 mod buffer;
 mod builtin;
 mod bytes;
@@ -28,6 +29,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use self::address::Addresses;
+use self::arrays::Chain;
 use self::carry::Changes;
 use self::flow::{Level, Region};
 use self::leaf::{Field, Leaf};
@@ -49,9 +51,19 @@ const MEMORY: usize = 0;
 
 /// The kernel is right only for launches in which no id, offset or size is above `id_limit`.
 pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: u32) -> Result<ir::Kernel> {
-    let function = &tree[kernel];
-    let lowering = lower_until_settled(tree, kernel, id_limit)?;
-    Ok(ir::Kernel {
+    let mut lowering = lower_until_settled(tree, kernel, id_limit, &[])?;
+    let (arrays, weight) = lowering.long_chains()?;
+    let other = if arrays.is_empty() { None } else { lower_until_settled(tree, kernel, id_limit, &arrays).ok() };
+    let in_memory = |other| ir::ArraysInMemory { kernel: finished(other, kernel, fast_math).into(), weight };
+    Ok(ir::Kernel { arrays_in_memory: other.map(in_memory), ..finished(lowering, kernel, fast_math) })
+}
+
+fn finished(lowering: Lowering, kernel: FunctionId, fast_math: bool) -> ir::Kernel {
+    let (tree, function) = (lowering.tree, &lowering.tree[kernel]);
+    let params = (0..lowering.params.len() as u32).map(ir::ParamId);
+    ir::Kernel {
+        private_arrays: params.filter(|&param| lowering.private_array(param).is_some()).collect(),
+        arrays_in_memory: None,
         name: function.name.to_string(),
         span: function.span,
         images: lowering.image_types(function),
@@ -68,14 +80,19 @@ pub fn lower_kernel(tree: &Tree, kernel: FunctionId, fast_math: bool, id_limit: 
         group_size_hint: function.group_size_hint,
         vector_hint: function.vector_hint.map(|ty| tree.types.name(ty)),
         fast_math,
-    })
+    }
 }
 
 /// A try may find that the kernel prints, or that it takes an address which an earlier cast should have known.
-fn lower_until_settled(tree: &Tree, kernel: FunctionId, id_limit: u32) -> Result<Lowering<'_>> {
+fn lower_until_settled<'a>(
+    tree: &'a Tree,
+    kernel: FunctionId,
+    id_limit: u32,
+    in_memory: &'a [VariableId],
+) -> Result<Lowering<'a>> {
     let (mut addresses, mut locals, mut prints) = (Addresses::default(), Vec::new(), false);
     loop {
-        let mut lowering = Lowering { id_limit, addresses, ..Lowering::new(tree) };
+        let mut lowering = Lowering { id_limit, addresses, in_memory, ..Lowering::new(tree) };
         let arguments = lowering.signature(&tree[kernel])?;
         if prints {
             lowering.add_print_buffer()?;
@@ -108,8 +125,10 @@ struct Lowering<'a> {
     tree: &'a Tree,
     graph: Graph,
     params: Vec<ir::Param>,
-    /// The parameter that stands for each `local` variable.
+    /// The parameter that stands for each `local` variable, and for each private array that is `in_memory`.
     locals: FxHashMap<VariableId, ir::ParamId>,
+    in_memory: &'a [VariableId],
+    chains: Vec<Chain>,
     tables: Vec<ir::Table>,
     hazards: Vec<(Hazard, Span)>,
     id_limit: u32,
@@ -170,6 +189,8 @@ impl<'a> Lowering<'a> {
             graph,
             params: Vec::new(),
             locals: FxHashMap::default(),
+            in_memory: &[],
+            chains: Vec::new(),
             tables: Vec::new(),
             hazards: Vec::new(),
             slots: vec![memory],

@@ -138,9 +138,9 @@ impl Lowering<'_> {
         objects.iter().map(condition).collect()
     }
 
-    /// Whether the host passes the object, as it does not pass `local` memory.
+    /// Whether the host passes the object, as it does not pass `local` memory or a private array.
     pub(super) fn is_buffer(&self, object: Object) -> bool {
-        matches!(object, Object::Param(param) if self.params[param.index()].kind.local_element().is_none())
+        matches!(object, Object::Param(param) if self.params[param.index()].kind.local_element().is_none() && self.private_array(param).is_none())
     }
 
     /// The host may pass null for a buffer.

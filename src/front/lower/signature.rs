@@ -31,15 +31,18 @@ impl Lowering<'_> {
         Ok(arguments)
     }
 
-    /// A `local` variable is one more `local` parameter, which the host need not set.
+    /// A `local` variable is one more `local` parameter, which the host need not set. So is an array in memory, but `global`.
     pub(super) fn local_variable(&mut self, id: VariableId) -> Result<ParamId> {
         if let Some(&known) = self.locals.get(&id) {
             return Ok(known);
         }
         let (variable, param) = (&self.tree[id], ParamId(self.params.len() as u32));
-        self.hazard(Hazard::LocalMemory, variable.span);
-        let kind =
-            ParamKind::Buffer { element: self.data_type(variable.ty)?, space: AddressSpace::Local, is_const: false };
+        let (hazard, space) = match self.in_memory.contains(&id) {
+            true => (Hazard::PrivateArray, AddressSpace::Global),
+            false => (Hazard::LocalMemory, AddressSpace::Local),
+        };
+        self.hazard(hazard, variable.span);
+        let kind = ParamKind::Buffer { element: self.data_type(variable.ty)?, space, is_const: false };
         self.params.push(Param { name: variable.name.as_deref().unwrap_or("local").to_owned(), kind });
         self.locals.insert(id, param);
         Ok(param)

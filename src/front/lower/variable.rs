@@ -19,8 +19,10 @@ impl Lowering<'_> {
         lower: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let (height, live) = (self.slots.len(), self.live.len());
-        let tree = self.tree;
-        let is_private = |&&id: &&VariableId| !tree[id].is_constant && tree[id].qualifiers.space != Space::Local;
+        let (tree, in_memory) = (self.tree, self.in_memory);
+        let is_private = |&&id: &&VariableId| {
+            !tree[id].is_constant && tree[id].qualifiers.space != Space::Local && !in_memory.contains(&id)
+        };
         for &variable in variables.iter().filter(is_private) {
             self.at(self.tree[variable].span);
             let fields = self.fields(self.tree[variable].ty)?;
@@ -45,7 +47,9 @@ impl Lowering<'_> {
         let id = self.tree[id].definition.unwrap_or(id);
         let variable = &self.tree[id];
         match variable.qualifiers.space {
-            Space::Local => return self.local_variable(id).map(|param| self.pointer_to(Object::Param(param))),
+            space if space == Space::Local || self.in_memory.contains(&id) => {
+                return self.local_variable(id).map(|param| self.pointer_to(Object::Param(param)));
+            }
             Space::Constant if !variable.is_constant => {
                 return Err(Diagnostic::error(variable.span, "this variable is declared, but never defined"));
             }

@@ -17,6 +17,8 @@ use crate::ir::{Binary, Graph, Load, Node, Op, ParamId, Query, Unary, Value};
 use recompute::Recompute;
 use sites::Sites;
 
+/// The most times that a load may choose between stores: enough for a tile and the eight parts of its halo.
+const MAX_CHOICES: u32 = 8;
 /// The most pairs of a load and a store that it may see.
 const MAX_PAIRS: usize = 4096;
 
@@ -61,12 +63,13 @@ fn forward<'a>(draft: &Draft<'a>, array: ParamId) -> Option<Draft<'a>> {
             return Some(rewriter.get(rewriter.old[old].args[0]));
         }
         let load = rewriter.mapped(old).as_load()?;
+        let mut choices = 0..MAX_CHOICES;
         let loaded = sites.seen_by(old).filter(|_| !has_failed).try_fold(None, |earlier, site| {
             let mut owner = Recompute::new(&draft, &mut parameters, rewriter, &sites, site, load);
             let value = owner.stored_value()?;
             // What nobody has stored is undefined, so the first store needs no condition.
             let Some(earlier) = earlier.filter(|&earlier| earlier != value) else { return Some(Some(value)) };
-            let happens = owner.has_stored()?;
+            let happens = choices.next().and(owner.has_stored())?;
             Some(Some(choose(&mut rewriter.new, happens, value, earlier)))
         });
         has_failed |= loaded.is_none();
@@ -98,13 +101,16 @@ fn one_load(graph: &mut Graph, condition: Value, a: Value, b: Value) -> Option<V
         let (rest, is_constant) = (one_load(graph, condition, rest, b)?, graph.and(condition, is_constant));
         graph.select(is_constant, constant, rest)
     } else if has_constant_arm(second) || second.op == Op::Unary(Unary::ToBits) && first.op != second.op {
+        // The cases around this one look only at `a`.
         let opposite = graph.not(condition);
         one_load(graph, opposite, b, a)?
     } else if first.op == Op::Unary(Unary::ToBits) {
+        // The halo is a choice among floats, and the tile is bits that were only moved.
         let float = graph.unary(Unary::FromBits, b);
         let chosen = one_load(graph, condition, first.args[0], float)?;
         graph.unary(Unary::ToBits, chosen)
     } else if let (Op::Unary(op), true) = (first.op, first.op == second.op) {
+        // Both are converted alike.
         let chosen = one_load(graph, condition, first.args[0], second.args[0])?;
         graph.unary(op, chosen)
     } else {

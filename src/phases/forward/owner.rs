@@ -151,7 +151,8 @@ impl Solver<'_> {
                 continue;
             }
             rest = rest.offset(factor * bounds.lo as i64);
-            if !self.is_solved(atom) {
+            // Anything but an id must still be computed, to see whether the guard holds.
+            if self.graph.is_id(atom) && !self.is_solved(atom) {
                 let (sum, right) =
                     (Linear::atom(atom).offset(-bounds.lo as i64), Right { start: Start::Zero, steps: vec![] });
                 self.owner.equations.push(Equation { unknown: atom, sum, right });

@@ -52,8 +52,9 @@ impl Sites {
             return None;
         }
         let is_original = |&load: &Value| {
-            let owner = graph.as_access(load).map(|access| draft.owner(access.param));
-            let (earlier, is_all) = stores_before(graph, &schedule, load, |param| Some(draft.owner(param)) == owner);
+            let buffer = graph.as_access(load).map(|access| draft.buffer_of(access.param));
+            let (earlier, is_all) =
+                stores_before(graph, &schedule, load, |param| Some(draft.buffer_of(param)) == buffer);
             is_all && earlier.is_empty()
         };
         let is_global = |&value: &Value| graph.as_access(value).is_some_and(|access| !draft.is_local(access.param));

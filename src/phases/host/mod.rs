@@ -22,8 +22,6 @@ use memory::Memory;
 
 /// How many work-items are in step, unless they are a group. Their values should stay in the processor's cache.
 const LANES: u32 = 512;
-/// A longer loop does more than retry an atomic, and is left to the GPU.
-const MAX_CONTENDED_VALUES: usize = 256;
 
 #[derive(Debug)]
 pub struct HostKernel {
@@ -45,8 +43,7 @@ pub fn is_contended(graph: &Graph, schedule: &Schedule, id: LoopId) -> bool {
             && matches!(change, Op::Atomic { change: Change::Exchange | Change::CompareExchange, .. })
     };
     let values = schedule.nested_values(id);
-    values.len() <= MAX_CONTENDED_VALUES
-        && values.iter().any(|&value| is_exchange(value))
+    values.iter().any(|&value| is_exchange(value))
         && !values.iter().any(|&value| matches!(graph[value].op, Op::Barrier { .. }))
         && schedule.data_dependents(graph, is_exchange)[graph[id].again.index()]
 }

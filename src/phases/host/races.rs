@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Kernel, Op, Schedule, Value};
+use crate::ir::{Kernel, Op, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Race {
@@ -18,14 +18,11 @@ const MAX_UPDATE_VALUES: usize = 256;
 
 /// `refusal` is what the translator said of the kernel.
 pub fn possible_races(kernel: &Kernel, refusal: Option<&Diagnostic>) -> FxHashMap<Value, Race> {
-    let (graph, schedule): (_, Schedule) = (&kernel.graph, kernel.schedule());
-    let from_ids = schedule.data_dependents(graph, |value| graph.is_id(value));
-    let from_data = schedule.data_dependents(graph, |value| {
-        graph[value].op == Op::Previous || graph.reads_memory(value) && from_ids[value.index()]
-    });
+    let (graph, schedule) = (&kernel.graph, kernel.schedule());
+    let from_data = schedule.own_data(graph);
     let overlapping = refusal.map(|refusal| refusal.span);
     let race = |value: Value| {
-        let store = graph.as_store(value)?;
+        let store = graph.as_store(value).filter(|store| !kernel.private_arrays.contains(&store.param))?;
         let (mut pending, mut visits) = (vec![store.value], 0..MAX_UPDATE_VALUES);
         while let Some((used, _)) = pending.pop().zip(visits.next()) {
             match graph.as_access(used) {

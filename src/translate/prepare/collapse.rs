@@ -6,9 +6,14 @@
 use crate::ir::{
     Binary, Graph, Induction, Item, LoopId, Op, Rewriter, Rule, Schedule, Trips, Value, Variable, bound_loops,
 };
+use crate::profile::{Precision, Profile};
 use crate::translate::forms::Map;
 
-pub fn collapse_loops(map: &mut Map) {
+pub fn collapse_loops(map: &mut Map, profile: &Profile) {
+    // One long loop might be too much for a GPU that caps its loops, or whose floats cannot count far.
+    if profile.numbers.precision != Precision::Fp32 || profile.limits.loop_cap.is_some() {
+        return;
+    }
     let schedule = map.schedule();
     let Some(mut rule) = schedule.loops(None).find_map(|outer| Collapse::of(&map.graph, &schedule, outer)) else {
         return;
