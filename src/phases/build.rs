@@ -18,7 +18,9 @@ const MAX_REPEATED_WEIGHT: u32 = 40;
 const LOAD_WEIGHT: u32 = 12;
 /// A variable that counts may have a plan for each value, in which it is a constant, if it has at most this many.
 const MAX_PLANNED_COUNTS: u64 = 16;
-/// Likewise one that doubles or halves, as a stride does. It has the same values each time that its loop is run.
+/// With fewer work-items than this, a round takes far less time than making its plan.
+const MIN_PLANNED_WORK_ITEMS: u64 = 1 << 14;
+/// One that doubles or halves, as a stride does, may have this many. It has the same values each time that its loop is run.
 const MAX_PLANNED_STRIDES: u64 = 32;
 
 /// `to_steps` says how one phase is carried out.
@@ -92,6 +94,7 @@ impl<'a> Builder<'a> {
     /// Gives each variable of the loops a place. `outer` counts the rounds of the loops around these pieces.
     fn declare(&mut self, parameters: &mut Parameters, pieces: &[Piece], outer: Option<u64>) -> Result<()> {
         let graph = &self.draft.graph;
+        let is_large = self.draft.setting.range.work_items() >= MIN_PLANNED_WORK_ITEMS;
         for piece in pieces {
             let Piece::Rounds(id, body) = piece else { continue };
             let (repeated, mut rounds) = (&graph[*id], Rounds::default());
@@ -105,7 +108,7 @@ impl<'a> Builder<'a> {
                 if !self.is_per_item[carried.index()] {
                     let name = graph.name(carried).map_or("round", |name| name);
                     let is_planned = match graph.induction(*id, variable) {
-                        Some(_) => count.is_some_and(|count| count <= MAX_PLANNED_COUNTS),
+                        Some(_) => is_large && count.is_some_and(|count| count <= MAX_PLANNED_COUNTS),
                         None => repeated.trips.most().is_some_and(|trips| trips <= MAX_PLANNED_STRIDES),
                     };
                     let param = parameters.add_variable(name, !is_planned);
