@@ -91,10 +91,12 @@ fn to_maps(
     invert::fix_positions(&mut kernel);
     trace.record("fix positions", &kernel);
 
-    invert::unroll_short_loops(&mut kernel);
+    let rolled = invert::unroll_short_loops(&mut kernel);
     trace.record("unroll short loops", &kernel);
 
-    let mut maps = invert::solve(invert::flatten(kernel, context)?)?;
+    // Unrolled, a loop may be too many separate stores. As it was, it is one.
+    let invert = |kernel| invert::solve(invert::flatten(kernel, context)?);
+    let mut maps = invert(kernel).or_else(|refusal| rolled.and_then(|rolled| invert(rolled).ok()).ok_or(refusal))?;
     trace.record("invert", &maps);
 
     maps.maps.iter_mut().for_each(|map| prepare::collapse_loops(map, context.profile));

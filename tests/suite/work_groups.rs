@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use fragcl::{Argument, Level, Program, Range};
+
 use crate::shaders::translate;
 use crate::support::file::TestFile;
 use crate::support::platform::{Loaded, Platform};
@@ -78,5 +80,28 @@ fn a_frame_s_histogram_and_its_edge_points_take_four_draws_each() -> Result<()> 
             assert!(draws <= 4, "{name} takes {draws} draws on {profile}");
         }
     }
+    Ok(())
+}
+
+#[test]
+fn the_gpu_makes_the_stores_of_a_short_loop() -> Result<()> {
+    let source = "kernel void planes(global int *out) {
+        for (int k = 0; k < 16; k++) out[k * get_global_size(0) + get_global_id(0)] = k;
+    }";
+    let (device, kernel) = (device::open("gles2")?, Program::compile(source)?.kernel_at("planes", Level::Extended)?);
+    let mut out = device.zeros::<i32>(16 * 500)?;
+    device.run(&kernel, 500, (&mut out,))?;
+    assert_eq!(out.to_vec()?, Vec::from_iter((0..16 * 500).map(|index| index / 500)));
+    assert_eq!((device.statistics().draws, device.statistics().host_work_items), (1, 0));
+    Ok(())
+}
+
+#[test]
+fn a_reduction_takes_a_draw_for_three_steps() -> Result<()> {
+    let kernel = Program::compile(&fs::read_to_string("tests/work_groups/timed/reduction.cl")?)?;
+    let (device, kernel) = (device::open("native")?, kernel.kernel_at("sum", Level::Extended)?);
+    let (input, mut sums) = (device.upload(&[0.5f32; 2048])?, device.zeros::<f32>(4)?);
+    device.run(&kernel, Range::from(1024).with_local(256), (&input, &mut sums, Argument::local(1024), 2048u32))?;
+    assert_eq!((sums.to_vec()?, device.statistics().draws), (vec![256.0; 4], 3));
     Ok(())
 }

@@ -11,7 +11,8 @@ const MOST_TRIPS_ALONE: u64 = 64;
 /// Each copy of a loop that may end early also needs selects for all its variables.
 const MOST_UNCERTAIN_TRIPS: u64 = 4;
 
-pub fn unroll_short_loops(kernel: &mut Specialised) {
+/// Returns the kernel as it was, if it has any such loop.
+pub fn unroll_short_loops(kernel: &mut Specialised) -> Option<Specialised> {
     let most = if kernel.has_one_work_item() { MOST_TRIPS_ALONE } else { MOST_TRIPS };
     let (graph, schedule) = (&kernel.graph, kernel.schedule());
     let mut rule = Unroller { copies: vec![None; graph.loop_count()], stores: 0 };
@@ -25,9 +26,9 @@ pub fn unroll_short_loops(kernel: &mut Specialised) {
         rule.copies[id.index()] = trips.filter(|_| has_other_stores(kernel, &schedule, id));
         pending.extend(schedule.loops(Some(id)));
     }
-    if rule.copies.iter().any(Option::is_some) {
-        kernel.graph = graph.rewrite(&mut kernel.memories, &mut rule);
-    }
+    let rolled = rule.copies.iter().any(Option::is_some).then(|| kernel.clone())?;
+    kernel.graph = rolled.graph.rewrite(&mut kernel.memories, &mut rule);
+    Some(rolled)
 }
 
 /// Stores to own elements have fixed positions already, and become variables of the loop.
