@@ -10,7 +10,9 @@ use crate::ir;
 fn meaning(module: &Module) -> Vec<String> {
     let describe = |(name, kernel): &(String, Result<ir::Kernel, Vec<_>>)| match kernel {
         Ok(kernel) => {
-            let parameters: Vec<_> = kernel.params.iter().map(|it| (&it.name, &it.kind)).collect();
+            // Those after the source's own are `local` variables, whose names are private.
+            let name_of = |index: usize| kernel.params[..kernel.declared].get(index).map(|it| &it.name);
+            let parameters: Vec<_> = kernel.params.iter().enumerate().map(|(at, it)| (name_of(at), &it.kind)).collect();
             let tables: Vec<_> = kernel.tables.iter().map(|table| &table.bytes).collect();
             let flags = (kernel.fast_math, kernel.required_group_size);
             // The remarks hold the names of variables.
