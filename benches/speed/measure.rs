@@ -71,6 +71,8 @@ impl<'a> Trial<'a> {
         }
         let (pocl, icd) = (Pocl::new(Mode::Default)?, Pocl::replaced_by_icd()?);
         let (on_pocl, on_icd) = (load(&pocl, self.file, case)?, self.checked("the ICD", &icd)?);
+        // The steps that are not timed may set up data for those that are.
+        on_pocl.run(&case.steps)?;
 
         let mut contenders: Vec<Contender> = vec![Box::new(|| on_pocl.run(steps)), Box::new(|| on_icd.run(steps))];
         contenders.extend(on_fragcl.iter().map(|loaded| Box::new(|| loaded.run(steps)) as Contender));
