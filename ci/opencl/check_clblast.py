@@ -69,7 +69,7 @@ client.main(
         "gemm": partial(gemm, 64, 64, 64),
         "gemm_odd": partial(gemm, 37, 61, 45, transposes_b=True),
         "gemm_large": client.Launching(partial(gemm, 900, 900, 900), "Xgemm"),
-        "gemv": partial(gemv, 100, 130),
+        "gemv": partial(gemv, 300, 130),
         "dot": partial(dot, 100_003),
         "norm": partial(norm, 100_003),
     }

@@ -62,6 +62,13 @@ def fast_corners(image: Any, suppress: bool = True) -> Any:
     return sorted((*corner.pt, corner.response * suppress) for corner in corners)
 
 
+def tiled(image: Any) -> Any:
+    """Three by three copies. A kernel with a work-item for each column then has too many for the host to run it."""
+    if isinstance(image, cv2.UMat):
+        return cv2.UMat(tiled(image.get()))
+    return cv2.repeat(image, 3, 3)
+
+
 def look_up(image: Any) -> Any:
     return cv2.LUT(image, cv2.UMat(GAMMA) if isinstance(image, cv2.UMat) else GAMMA)
 
@@ -134,7 +141,7 @@ CHECKS |= {
     "gaussian_5_colour": check(lambda a, _: cv2.GaussianBlur(a, (5, 5), 1.2), tolerance=1),
     "gaussian_float": check(lambda a, _: cv2.GaussianBlur(a, (9, 9), 2), 1, "float32", 1e-4),
     "blur": check(lambda a, _: cv2.blur(a, (5, 5)), 1),
-    "blur_colour": check(lambda a, _: cv2.blur(a, (3, 7))),
+    "blur_colour": check(lambda a, _: cv2.blur(tiled(a), (3, 3))),
     "sobel": check(lambda a, _: cv2.Sobel(a, cv2.CV_16S, 1, 0), 1),
     "sobel_float": check(lambda a, _: cv2.Sobel(a, cv2.CV_32F, 0, 1, ksize=5), 1),
     "filter2d": check(lambda a, _: cv2.filter2D(a, -1, SHARPEN), 1),
@@ -151,7 +158,7 @@ CHECKS |= {
     "clahe": on_scene(lambda a: cv2.createCLAHE(2.0, (4, 4)).apply(a), 1),
     "lut": check(lambda a, _: look_up(a), 1),
     "lut_colour": check(lambda a, _: look_up(a)),
-    "integral": check(lambda a, _: cv2.integral(a), 1),
+    "integral": check(lambda a, _: cv2.integral(tiled(a)), 1),
     "sum": check(lambda a, _: cv2.sumElems(a)),
     "sum_float": check(lambda a, _: cv2.sumElems(a), 1, "float32"),
     "min_max": check(lambda a, _: cv2.minMaxLoc(a), 1),
@@ -165,5 +172,19 @@ CHECKS |= {
     "fast": on_scene(fast_corners),
     "fast_unsuppressed": on_scene(partial(fast_corners, suppress=False)),
 }
+
+
+STEPS = {
+    "gaussian_3 gaussian_5_colour gaussian_float sobel sobel_float": "row_filter col_filter",
+    "canny canny_l2": "stage1_with_sobel stage2_hysteresis getEdges",
+    "equalize": "calculate_histogram calcLUT LUT",
+    "clahe": "calcLut transform",
+    "integral": "integral_sum_cols integral_sum_rows",
+    "count_non_zero": "reduce",
+    "morphological_gradient": "morph",
+    "harris": "sobel3 corner",
+    "fast": "FAST_findKeypoints FAST_nonmaxSupression",
+}
+CHECKS |= {name: client.Launching(CHECKS[name], kernels) for names, kernels in STEPS.items() for name in names.split()}
 
 client.main(CHECKS)

@@ -15,8 +15,9 @@ from pyopencl.elementwise import ElementwiseKernel
 from pyopencl.reduction import ReductionKernel
 from pyopencl.scan import ExclusiveScanKernel, GenericScanKernel
 
-# More than PyOpenCL launches work-items for, so that its loops go round.
 N = 10_007
+# More than PyOpenCL launches work-items for, so that its loops go round.
+MANY = 1_000_003
 
 context = cl.Context(cl.get_platforms()[0].get_devices())
 queue = cl.CommandQueue(context)
@@ -62,10 +63,10 @@ def own_kernel() -> None:
 
 def elementwise(selection: slice | None = None) -> None:
     kernel = ElementwiseKernel(context, "int a, int *x, int *y", "y[i] += a * x[i] + i")
-    x, y = (random.integers(-1000, 1000, N, np.int32) for _ in range(2))
+    x, y = (random.integers(-1000, 1000, MANY, np.int32) for _ in range(2))
     on_device = cl_array.to_device(queue, y)
     kernel(np.int32(3), cl_array.to_device(queue, x), on_device, range=selection)
-    chosen = np.arange(selection.start, selection.stop, selection.step) if selection else np.arange(N)
+    chosen = np.arange(selection.start, selection.stop, selection.step) if selection else np.arange(MANY)
     y[chosen] += (3 * x[chosen] + chosen).astype(np.int32)
     assert_array_equal(on_device.get(), y)
 
@@ -197,7 +198,7 @@ CHECKS: dict[str, client.Check] = {
     "own_kernel": own_kernel,
     "add": partial(same_as_numpy, lambda a, b: a + b),
     "add_short": partial(same_as_numpy, lambda a, b: a + b, length=5),
-    "add_million": partial(same_as_numpy, lambda a, b: a + b, length=1_000_003),
+    "add_million": partial(same_as_numpy, lambda a, b: a + b, length=MANY),
     "arithmetic": partial(same_as_numpy, lambda a, b: (np.float32(2) * a + np.float32(1)) * b / a),
     "power": partial(same_as_numpy, lambda a, b: a ** (b / np.float32(50))),
     "negate": partial(same_as_numpy, lambda a, _: abs(-a)),
@@ -215,8 +216,8 @@ CHECKS: dict[str, client.Check] = {
     "choose": choose,
     "reverse": reverse,
     "elementwise": elementwise,
-    "elementwise_range": partial(elementwise, slice(5, 9000, 3)),
-    "elementwise_backwards": partial(elementwise, slice(9000, 5, -2)),
+    "elementwise_range": partial(elementwise, slice(5, 900_000, 3)),
+    "elementwise_backwards": partial(elementwise, slice(900_000, 5, -2)),
 }
 CHECKS |= {
     name: partial(maths, name, getattr(np, name)) for name in ("sin", "cos", "exp", "log", "sqrt", "tanh", "floor")
@@ -225,12 +226,13 @@ CHECKS |= {
 CHECKS |= {
     "sum": partial(reduction, "sum", "float32"),
     "sum_long": partial(reduction, "sum", "int64"),
-    "sum_million": partial(reduction, "sum", "int32", 1_000_003),
+    "sum_million": partial(reduction, "sum", "int32", MANY),
     "max": partial(reduction, "max", "float32"),
     "min": partial(reduction, "min", "int16"),
     "dot": dot,
     "own_reduction": own_reduction,
     "cumsum": partial(cumulative_sum, "int32"),
+    "cumsum_long": partial(cumulative_sum, "int32", 2 * MANY),
     "cumsum_float": partial(cumulative_sum, "float32"),
     "exclusive_scan": exclusive_scan,
     "segmented_scan": segmented_scan,

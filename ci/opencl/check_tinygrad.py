@@ -51,17 +51,17 @@ def gradient_by_hand(x: Any, weights: Any) -> Any:
     return x.T @ (2 * active / active.size)
 
 
+# The sizes give some kernel of each over 256 work-items, since the host may run a smaller launch.
 client.main(
     {
         "arithmetic": same(lambda a, b: a * b + a, (64, 48), (64, 48)),
-        "sum": same(lambda a: (a * a).sum(), (4096,)),
-        "sum_large": same(lambda a: (a * a).sum(), (512, 512)),
+        "sum": same(lambda a: (a * a).sum(), (512, 512)),
         "row_maxima": same(lambda a: a.max(axis=1), (32, 256)),
-        "argmax": same(lambda a: a.argmax(axis=1), (16, 128)),
+        "argmax": same(lambda a: a.argmax(axis=1), (64, 128)),
         "cumsum": same(lambda a: a.cumsum(axis=0), (600,)),
         "transpose": same(lambda a: a.T + 1, (64, 96)),
         "matmul": same(lambda a, b: a @ b, (64, 96), (96, 128)),
-        "matvec": same(lambda a, b: a @ b, (1, 256), (256, 128)),
+        "matvec": same(lambda a, b: a @ b, (1, 256), (256, 512)),
         "softmax": partial(compare, Tensor.softmax, softmax, (16, 256)),
         "layer_norm": partial(compare, Tensor.layernorm, layer_norm, (16, 256)),
         "conv2d": partial(

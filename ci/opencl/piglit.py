@@ -1,6 +1,7 @@
 """Runs piglit's OpenCL tests on the platform that the loader finds, and counts what became of each.
 
-It fails if a test crashes or gives a wrong value, unless piglit-known.txt gives the reason.
+It fails if a test crashes or gives a wrong value, unless piglit-known.txt gives the reason. Only what needs
+`double` is out of scope.
 """
 
 import argparse
@@ -23,7 +24,6 @@ TIMEOUT_SECONDS = 600
 SUBTEST = re.compile(r'^PIGLIT: \{"subtest": \{"(.*)" : "(\w+)"\}\}$', re.MULTILINE)
 RESULT = re.compile(r'^PIGLIT: \{"result": "(\w+)" \}$', re.MULTILINE)
 REFUSAL = re.compile(r"^(?:fragcl: )?error: (.*)", re.MULTILINE)
-ABSENT_FEATURE = re.compile(r"`double|`local`|local memory|barrier|atomic|image3d_t")
 
 
 class Outcome(Enum):
@@ -70,7 +70,7 @@ def judge(test: Test, subtest: str, verdict: str, output: str) -> Result:
     if verdict in ("pass", "skip"):
         return Result(test, subtest, Outcome.PASSED if verdict == "pass" else Outcome.SKIPPED)
     if test.group != "api" and (reasons := REFUSAL.findall(output)):
-        absent = [reason for reason in reasons if ABSENT_FEATURE.search(reason)]
+        absent = [reason for reason in reasons if "`double" in reason]
         return Result(test, subtest, Outcome.OUT_OF_SCOPE if absent else Outcome.REFUSED, (absent or reasons)[0])
     for line in KNOWN.read_text().splitlines():
         pattern, _, reason = line.partition("  # ")
@@ -141,8 +141,10 @@ def main() -> int:
                     print(f"{result.outcome.value}: {result}: {result.reason}", flush=True)
     summarise(results)
     counts = Counter(result.outcome for result in results)
-    # With no platform, piglit skips everything.
-    is_mostly_passed = counts[Outcome.PASSED] > 9 * counts[Outcome.REFUSED]
+    # With no platform, piglit skips everything. In a part of the tests, one refused file can weigh much.
+    is_mostly_passed = (
+        counts[Outcome.PASSED] > (9 if arguments.names or arguments.sample else 99) * counts[Outcome.REFUSED]
+    )
     return 0 if is_mostly_passed and not counts[Outcome.WRONG] + counts[Outcome.CRASHED] else 1
 
 

@@ -11,8 +11,13 @@ use crate::icd::host::ALIGNMENT;
 use crate::icd::model::worker;
 use crate::icd::{Result, require};
 
-/// Work-groups cost nothing here, so this is what hosts written for large GPUs assume.
+/// A group has no size in hardware here, so this is what hosts written for large GPUs assume.
 pub const MAX_GROUP_SIZE: usize = 1024;
+/// Clients launch a few groups for each unit, and loop over the rest of their data. Many work-items cost a draw little,
+/// but each round of a loop with barriers is more draws.
+const COMPUTE_UNITS: u32 = 64;
+/// In MHz. OpenGL ES cannot be asked, and clients that rank devices by their speed pass over one with none.
+const NOMINAL_CLOCK: u32 = 200;
 pub const MAX_ALLOCATION: usize = 1 << 30;
 /// Images are tiled like buffers, so the largest texture does not limit them.
 pub const MAX_IMAGE_SIDE: usize = 8192;
@@ -123,7 +128,9 @@ pub fn info(_: Device, name: cl::cl_device_info) -> Result<Answer> {
         cl::CL_DEVICE_ERROR_CORRECTION_SUPPORT | cl::CL_DEVICE_HOST_UNIFIED_MEMORY => Answer::flag(false),
 
         cl::CL_DEVICE_ADDRESS_BITS => Answer::of(32u32),
-        cl::CL_DEVICE_MAX_COMPUTE_UNITS | cl::CL_DEVICE_REFERENCE_COUNT => Answer::of(1u32),
+        cl::CL_DEVICE_MAX_COMPUTE_UNITS => Answer::of(COMPUTE_UNITS),
+        cl::CL_DEVICE_MAX_CLOCK_FREQUENCY => Answer::of(NOMINAL_CLOCK),
+        cl::CL_DEVICE_REFERENCE_COUNT => Answer::of(1u32),
         cl::CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => Answer::of(3u32),
         cl::CL_DEVICE_MAX_WORK_ITEM_SIZES => Answer::of([MAX_GROUP_SIZE; 3]),
         cl::CL_DEVICE_MAX_WORK_GROUP_SIZE => Answer::of(MAX_GROUP_SIZE),
@@ -162,7 +169,6 @@ pub fn info(_: Device, name: cl::cl_device_info) -> Result<Answer> {
 
         // What is unknown or absent, by the size of its zero.
         cl::CL_DEVICE_VENDOR_ID
-        | cl::CL_DEVICE_MAX_CLOCK_FREQUENCY
         | cl::CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE
         | cl::CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE
         | cl::CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE

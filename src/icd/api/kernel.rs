@@ -140,6 +140,7 @@ pub fn group_info(
     Ok(match name {
         cl::CL_KERNEL_WORK_GROUP_SIZE => Answer::of(MAX_GROUP_SIZE),
         cl::CL_KERNEL_COMPILE_WORK_GROUP_SIZE => Answer::of(kernel.compiled.required_local_size().unwrap_or_default()),
+        // Clients take this for the work-items that run in step, and leave out the barriers between so many.
         cl::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => Answer::of(1usize),
         cl::CL_KERNEL_LOCAL_MEM_SIZE => Answer::of(kernel.local_bytes() as u64),
         cl::CL_KERNEL_PRIVATE_MEM_SIZE => Answer::of(0u64),

@@ -73,7 +73,7 @@ impl Kernel {
     /// The local memory of a work-group, with the arguments that have been set.
     pub fn local_bytes(&self) -> usize {
         let size = |value: &Option<Setting>| if let Some(Value::Local(bytes)) = value { *bytes } else { 0 };
-        lock(&self.arguments).iter().map(size).fold(0, usize::saturating_add)
+        lock(&self.arguments).iter().map(size).fold(self.compiled.local_bytes(), usize::saturating_add)
     }
 
     pub fn launch(&self, kind: cl::cl_command_type, range: Range) -> Result<Command> {

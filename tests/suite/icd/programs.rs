@@ -187,6 +187,35 @@ fn a_kernel_gives_its_attributes() {
 }
 
 #[test]
+fn local_memory_is_counted_and_limited() {
+    let host = Host::new();
+    let source = c"kernel void k(global int *data, int bias, local int *given) {
+        local int own[4];
+        int id = get_local_id(0);
+        own[id] = data[id], given[id] = bias * id;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        data[id] = own[3 - id] + given[3 - id];
+    }";
+    let (kernel, data) = (host.kernel(source, c"k"), host.buffer(&[1, 2, 3, 4]));
+    let used = || query!(clGetKernelWorkGroupInfo(kernel, host.device, cl::CL_KERNEL_LOCAL_MEM_SIZE));
+    assert_eq!(query!(clGetDeviceInfo(host.device, cl::CL_DEVICE_LOCAL_MEM_SIZE)), 32768u64.to_ne_bytes());
+    assert_eq!(used(), 16u64.to_ne_bytes());
+    assert_eq!(host.launch(kernel, 4, data, 10, &[]), Err(cl::CL_INVALID_KERNEL_ARGS));
+    assert_eq!(call!(clSetKernelArg(kernel, 2, 0, null())), cl::CL_INVALID_ARG_SIZE);
+    assert_eq!(
+        call!(clSetKernelArg(kernel, 2, size_of::<Handle>(), (&raw const data).cast())),
+        cl::CL_INVALID_ARG_VALUE
+    );
+
+    ok!(clSetKernelArg(kernel, 2, 32768 - 15, null()));
+    assert_eq!(host.launch(kernel, 4, data, 10, &[]), Err(cl::CL_OUT_OF_RESOURCES));
+    ok!(clSetKernelArg(kernel, 2, 32768 - 16, null()));
+    assert_eq!(used(), 32768u64.to_ne_bytes());
+    ok!(clEnqueueNDRangeKernel(host.queue, kernel, 1, null(), &4, &4, 0, null(), null_mut()));
+    assert_eq!(host.read(data), [34, 23, 12, 1]);
+}
+
+#[test]
 fn arguments_describe_themselves() {
     let program = Host::new().source(c"kernel void k(constant float4 *weights) {}");
     assert_eq!(build(program, c"-cl-kernel-arg-info"), cl::CL_SUCCESS);
