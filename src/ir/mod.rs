@@ -17,6 +17,7 @@
 //!   its `Loop`, not in a node.
 //! - **Nodes are simplified and shared as they are built**, and each has a [`Range`] that holds whenever it is
 //!   computed. A node belongs to the innermost loop whose variables it depends on, wherever it was built.
+//! - **Stores, atomics and barriers are never shared.** So the arena has each after the loads that come before it.
 //! - **Loops are numbered as they are opened**, so an inner loop has a higher number than those around it.
 //! - **A graph has a [`Form`]**, which says how far translation has got, and so which operations it may have.
 //!

@@ -123,3 +123,22 @@ kernel void long_cas(global const int *x, volatile global int *c) {
     int v = x[get_global_id(0)], old;
     do { old = c[0]; } while (atomic_cmpxchg(c, old, old + v + (int)(0.1f * sin((float)old) * cos(0.5f * old) * tanh(pow(1.0001f, (float)old)))) != old);
 }
+
+// The front end lowers this loop several times, to unroll it for the array. Its loads must stay before its stores.
+// case: n=1
+// buffer: int data[8] = 1, 2, 3, 4, 5, 6, 7, 8
+// buffer: int total[1] = 0
+// run: lowered_again[n](data, total, 8)
+// expect: total = 36 + 130
+// expect: data = 1, 2, 3, 4, 5, 100, 7, 8
+kernel void lowered_again(global int *data, global int *total, int count) {
+    int sums[2];
+    for (int k = 0; k < 2; k++) {
+        int sum = 0;
+        for (int j = 0; j < count; j++)
+            sum += data[j];
+        data[5] = 100;
+        sums[k] = sum;
+    }
+    atomic_add(total, sums[0] + sums[1]);
+}

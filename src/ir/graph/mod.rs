@@ -174,7 +174,8 @@ impl Graph {
     }
 
     pub(super) fn add_with(&mut self, node: Node, simplify: impl FnOnce(&mut Graph) -> Option<Value>) -> Value {
-        if let Some(&known) = self.interned.get(&node) {
+        let is_effect = matches!(node.op, Op::Store { .. } | Op::Atomic { .. } | Op::Barrier { .. });
+        if let Some(&known) = self.interned.get(&node).filter(|_| !is_effect) {
             return known;
         }
         let value = simplify(self).unwrap_or_else(|| {
