@@ -186,6 +186,26 @@ fn a_wrong_quotient_is_found() {
     }
 }
 
+/// Rounded the other way, the eighth sum would end the loop or not.
+#[test]
+fn a_loop_with_a_float_counter_is_judged() {
+    let trips = kernel(
+        "kernel void k(float step, global int *out) {
+            int count = 0;
+            for (float t = 0.0f; t < 5.6f; t += step) count++;
+            out[get_global_id(0)] = count;
+        }",
+    );
+    let expected = std::iter::successors(Some(0.0f32), |t| Some(t + 0.7)).take_while(|&t| t < 5.6).count() as i32;
+    for (bug, passes) in [(str::to_owned as Bug, true), (always, false)] {
+        let device = open("native");
+        let mut out = device.zeros::<i32>(4).unwrap();
+        BUG.set(bug);
+        assert_eq!(device.run(&trips, 4, (0.7f32, &mut out)).is_ok(), passes);
+        assert_eq!(out.to_vec().unwrap(), [if passes { expected } else { 0 }; 4]);
+    }
+}
+
 #[test]
 fn an_endless_loop_is_an_error() {
     let odd_ones = kernel(

@@ -5,7 +5,7 @@
 //! which GPUs may differ freely, such as a NaN or whatever is computed from one.
 
 use crate::ir::{Binary, Graph, Unary};
-use crate::profile::{Numbers, Profile, Quirk};
+use crate::profile::{Dialect, Numbers, Profile, Quirk};
 use crate::translate::is_estimate_factor;
 
 /// The error of a function that is only a look-up in a small table.
@@ -95,6 +95,8 @@ pub struct Floats {
     keeps_positive_zero: bool,
     /// Whether the driver may compute sums and products in another order.
     reassociates: bool,
+    /// Whether sums are those of IEEE 754, to nearest. Only GPUs with OpenGL ES 3.0 are held to that.
+    adds_to_nearest: bool,
     /// Whether the probe has found quotients and roots to be accurate.
     divides_well: bool,
     /// Whether the shader divides integers, and so depends on accurate quotients of whole numbers.
@@ -113,6 +115,7 @@ impl Floats {
             spare_bits: (1 << (f64::MANTISSA_DIGITS - precision.exact_bits())) - 1,
             keeps_positive_zero: profile.numbers.special_values && !fast_math,
             reassociates: fast_math && profile.has(Quirk::IgnoredInvariant),
+            adds_to_nearest: profile.dialect == Dialect::Es300 && !profile.numbers.truncates && !fast_math,
             divides_well: !profile.has(Quirk::InexactDivision),
             divides_integers: constants.any(|constant| is_estimate_factor(constant, precision)),
         }
@@ -215,6 +218,11 @@ impl Floats {
         if self.may_reorder(a, b) {
             return Some(sum.widened(size * 16.0 * self.epsilon));
         }
+        // Then a loop with a float counter has a certain number of trips. An operand that is certain cannot be fused.
+        let is_normal = (self.least_normal..=self.largest).contains(&sum.lo.abs());
+        if self.adds_to_nearest && is_normal && a.lo == a.hi && b.lo == b.hi {
+            return Some(sum.map(|x| (x as f32).into()));
+        }
         if !self.numbers.truncates || size == 0.0 || a.is_whole() && b.is_whole() {
             return Some(sum);
         }
@@ -277,6 +285,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let models = [
             ("gles2", Arithmetic::IEEE),
+            ("rv6xx", Arithmetic::IEEE),
             ("gc-nano", Arithmetic::IEEE),
             ("gc-nano", Arithmetic::SLOPPY),
             ("r400", Arithmetic::FP24),
