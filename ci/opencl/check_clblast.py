@@ -8,7 +8,7 @@ import client
 import numpy as np
 import pyopencl as cl
 import pyopencl.array as cl_array
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 ROW_MAJOR, AS_IT_IS, TRANSPOSED = ctypes.c_int(101), ctypes.c_int(111), ctypes.c_int(112)
 
@@ -33,8 +33,8 @@ def call(routine: str, *arguments: Any) -> None:
 
 
 def numbers(*shape: int) -> tuple[Any, Any]:
-    """The same numbers on the host and on the device. They are positive, so that a sum has a small relative error."""
-    x = random.uniform(0, 1, shape).astype(np.float32)
+    """The same numbers on the host and on the device. They are eighths, so that sums are exact in any order."""
+    x = random.integers(0, 8, shape).astype(np.float32) / 8
     return x.astype(float), cl_array.to_device(queue, x)
 
 
@@ -43,19 +43,19 @@ def gemm(m: int, n: int, k: int, transposes_b: bool = False) -> None:
     b, b_there = numbers(n, k) if transposes_b else numbers(k, n)
     how = TRANSPOSED if transposes_b else AS_IT_IS
     call("gemm", ROW_MAJOR, AS_IT_IS, how, m, n, k, 1.5, a_there, 0, k, b_there, 0, b.shape[1], 0.5, c_there, 0, n)
-    assert_allclose(c_there.get(), 1.5 * a @ (b.T if transposes_b else b) + 0.5 * c, rtol=2e-6)
+    assert_array_equal(c_there.get(), 1.5 * a @ (b.T if transposes_b else b) + 0.5 * c)
 
 
 def gemv(m: int, n: int) -> None:
     (a, a_there), (x, x_there), (y, y_there) = numbers(m, n), numbers(n), numbers(m)
     call("gemv", ROW_MAJOR, AS_IT_IS, m, n, 1.5, a_there, 0, n, x_there, 0, 1, 0.5, y_there, 0, 1)
-    assert_allclose(y_there.get(), 1.5 * a @ x + 0.5 * y, rtol=2e-6)
+    assert_array_equal(y_there.get(), 1.5 * a @ x + 0.5 * y)
 
 
 def dot(n: int) -> None:
     (x, x_there), (y, y_there), (_, result) = numbers(n), numbers(n), numbers(1)
     call("dot", n, result, 0, x_there, 0, 1, y_there, 0, 1)
-    assert_allclose(result.get(), x @ y, rtol=1e-6)
+    assert_array_equal(result.get(), x @ y)
 
 
 def norm(n: int) -> None:
