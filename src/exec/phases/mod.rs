@@ -177,9 +177,12 @@ fn outline(steps: &[Step<Phase>]) -> String {
 impl Executor {
     /// If it fails, each buffer is as it was, or lost.
     pub fn launch_any(&mut self, launcher: &mut Launcher, call: &mut Call, action: &mut Action) -> Result<(), Failure> {
+        let weight = launcher.source().arrays_in_memory.as_ref().map_or(0, |other| other.weight);
         if let Some(other) = &mut launcher.with_arrays_in_memory {
+            // Cutting a long chain into small shaders takes many minutes, and a refusal is better than that.
+            let may_use_chains = weight <= MAX_CHAIN_WEIGHT || self.profile.limits.instructions.is_none();
             match self.launch_any(other, call, action) {
-                Err(Failure::Refused(refusal)) if refusal.kind == ReportKind::Device => {}
+                Err(Failure::Refused(refusal)) if refusal.kind == ReportKind::Device && may_use_chains => {}
                 outcome => return outcome,
             }
         }
