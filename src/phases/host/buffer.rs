@@ -16,6 +16,8 @@ pub struct HostBuffer {
     pub(super) changed: Option<Range<usize>>,
     /// For each byte at which a store that may race begins, who made the last.
     pub(super) writers: Vec<u32>,
+    /// The highest of those. A later run numbers its work-items on from it, and so need not clear them.
+    pub(super) last_writer: u32,
 }
 
 impl HostBuffer {
@@ -34,7 +36,6 @@ impl HostBuffer {
 
     /// The bytes to be written back. After that the buffer is ready for another run.
     pub fn take_changes(&mut self) -> Vec<Range<usize>> {
-        self.writers = vec![];
         let Some(changed) = self.changed.take() else { return vec![] };
         let Some(pages) = &self.pages else { return vec![changed] };
         let part = |page: Range<usize>| page.start.max(changed.start)..page.end.min(changed.end);

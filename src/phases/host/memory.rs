@@ -16,7 +16,6 @@ pub struct Memory<'a> {
     pub has_changed: bool,
     /// Work-items are numbered on from here since the last barrier, so a lower number is from before it.
     first_writer: u32,
-    last_writer: u32,
 }
 
 /// The operands of a load, a store or an atomic.
@@ -33,16 +32,18 @@ impl<'a> Memory<'a> {
         buffers: &'a mut [HostBuffer],
         fetch: &'a mut dyn FnMut(usize, usize, &mut [u8]),
     ) -> Self {
-        Memory { kernel, launch, buffers, fetch, has_changed: false, first_writer: 1, last_writer: 0 }
+        let mut memory = Memory { kernel, launch, buffers, fetch, has_changed: false, first_writer: 0 };
+        memory.synchronise();
+        memory
     }
 
     /// What has been stored so far races with nothing that follows.
     pub fn synchronise(&mut self) {
-        if self.last_writer > u32::MAX / 2 {
-            self.buffers.iter_mut().for_each(|buffer| buffer.writers.clear());
-            self.last_writer = 0;
+        self.first_writer = self.buffers.iter().map(|buffer| buffer.last_writer).max().unwrap_or(0).wrapping_add(1);
+        if !(1..u32::MAX / 2).contains(&self.first_writer) {
+            self.buffers.iter_mut().for_each(|buffer| (buffer.writers, buffer.last_writer) = (vec![], 0));
+            self.first_writer = 1;
         }
-        self.first_writer = self.last_writer + 1;
     }
 
     /// What a parameter points to, with the bytes that these accesses need. A null pointer has none.
@@ -118,7 +119,7 @@ impl<'a> Memory<'a> {
             if other >= self.first_writer && other != writer && (race == Race::LostUpdate || is_new) {
                 return Err(kernel.race(effect, race, offset));
             }
-            self.last_writer = self.last_writer.max(writer);
+            buffer.last_writer = buffer.last_writer.max(writer);
         }
         Ok(())
     }
