@@ -124,10 +124,10 @@ impl Split<'_> {
         self.levels.last_mut().expect("the outermost level is never left")
     }
 
+    /// The host also keeps what an atomic returns for a later phase.
     fn is_record(&self, graph: &Graph, value: Value) -> bool {
-        let Some(access) = graph.as_access(value).filter(|access| access.written.is_some()) else { return false };
-        self.scatter.buffers.contains(&self.setting.buffer_of(access.param))
-            || graph[value].args[1..].iter().any(|operand| self.from_atomics[operand.index()])
+        let uses_an_atomic = || graph[value].args[1..].iter().any(|operand| self.from_atomics[operand.index()]);
+        self.scatter.takes(graph, self.setting, value).is_some() || graph.as_store(value).is_some() && uses_an_atomic()
     }
 
     fn is_computed_on_host(&self, old: Value) -> bool {

@@ -5,10 +5,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Setting;
 use super::draft::Draft;
 use super::host::is_contended;
 use super::timeline::Pending;
-use crate::ir::{Access, Distance, Item, LoopId, Op, ParamId, Schedule, Type, Unary, Value, Variable};
+use crate::ir::{Access, Distance, Graph, Item, LoopId, Op, ParamId, Schedule, Type, Unary, Value, Variable};
 
 /// The host computes this many steps from an atomic's result, which is enough for `if (slot < n) out[2 * slot + 1]`.
 const HOST_STEPS: u32 = 6;
@@ -20,7 +21,7 @@ const MAX_REPLAYED_TRIPS: u64 = 32;
 
 pub struct Scatter {
     /// The buffers that the host writes, each as its first parameter.
-    pub buffers: FxHashSet<ParamId>,
+    buffers: FxHashSet<ParamId>,
     may_spread: bool,
 }
 
@@ -59,6 +60,12 @@ impl Scatter {
         Scatter { buffers, may_spread }
     }
 
+    /// A store or an atomic, if it is to a buffer that the host writes.
+    pub fn takes(&self, graph: &Graph, setting: &Setting, value: Value) -> Option<Access> {
+        let is_scattered = |access: &Access| self.buffers.contains(&setting.buffer_of(access.param));
+        graph.as_access(value).filter(|access| access.written.is_some() && is_scattered(access))
+    }
+
     pub fn pending<'a>(&'a self, draft: &'a Draft) -> Records<'a> {
         Records { scatter: self, draft, records: vec![], on_host: FxHashMap::default(), may_hold_lock: false }
     }
@@ -79,8 +86,7 @@ pub struct Records<'a> {
 
 impl Records<'_> {
     fn as_record(&self, value: Value) -> Option<Access> {
-        let is_scattered = |access: &Access| self.scatter.buffers.contains(&self.draft.buffer_of(access.param));
-        self.draft.graph.as_access(value).filter(|access| access.written.is_some() && is_scattered(access))
+        self.scatter.takes(&self.draft.graph, self.draft.setting, value)
     }
 
     fn steps(&self, value: Value) -> Option<u32> {
