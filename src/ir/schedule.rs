@@ -1,6 +1,6 @@
 //! Finds the nodes that some roots need, and puts each in its loop, in an order in which it can be computed.
 
-use super::{Graph, LoopId, Op, Type, Value, Variable};
+use super::{Graph, Input, LoopId, Op, ParamId, Type, Value, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
@@ -108,6 +108,23 @@ impl Schedule {
     /// Everything in a loop's body, and in the bodies of the loops within it.
     pub fn nested_values(&self, id: LoopId) -> Vec<Value> {
         self.items(Some(id)).iter().flat_map(|&item| self.values_of(item)).collect()
+    }
+
+    /// Whether a loop, or one within it, waits at a barrier.
+    pub fn has_barrier(&self, graph: &Graph, id: LoopId) -> bool {
+        self.nested_values(id).iter().any(|&value| matches!(graph[value].op, Op::Barrier { .. }))
+    }
+
+    /// The parameters that are loaded or stored through, or asked about.
+    pub fn pointers(&self, graph: &Graph) -> Vec<ParamId> {
+        let param = |value: Value| match graph[value].op {
+            Op::Input(Input::Argument { param, .. }) => Some(param),
+            _ => graph.as_access(value).map(|access| access.param),
+        };
+        let mut pointers: Vec<ParamId> = self.values(graph).filter_map(param).collect();
+        pointers.sort_unstable();
+        pointers.dedup();
+        pointers
     }
 
     /// A value itself, or all that is nested in a loop.

@@ -4,7 +4,7 @@
 //! it. So nothing is kept for `a` from round to round, and one work-item can compute another's `a`.
 
 use super::draft::Draft;
-use crate::ir::{Induction, LoopId, Op, Rewriter, Rule};
+use crate::ir::{Induction, LoopId, Rewriter, Rule};
 
 pub fn count_barrier_loops(draft: &mut Draft) {
     draft.rewrite(&mut Count);
@@ -15,8 +15,7 @@ struct Count;
 impl Rule for Count {
     fn rewrite_loop(&mut self, rewriter: &mut Rewriter, id: LoopId) {
         let (old, schedule) = (rewriter.old, rewriter.schedule);
-        let has_barrier = schedule.nested_values(id).iter().any(|&value| matches!(old[value].op, Op::Barrier { .. }));
-        if !has_barrier || old[id].trips.most().is_none_or(|trips| trips > i32::MAX as u64) {
+        if !schedule.has_barrier(old, id) || old[id].trips.most().is_none_or(|trips| trips > i32::MAX as u64) {
             return rewriter.copy_loop(self, id);
         }
         rewriter.copy_with_counter(id, |rewriter, counter, mut before| {

@@ -11,7 +11,7 @@ use super::launch::states;
 use super::{Executor, Failure, Storage};
 use crate::check::{Level, check};
 use crate::diagnostic::{Diagnostic, ReportKind, reporting_bugs};
-use crate::ir::{ArraysInMemory, Input, Kernel, Op, ParamId, Storage as Target, Value};
+use crate::ir::{ArraysInMemory, Input, Kernel, ParamId, Storage as Target};
 use crate::phases::{self, Binding, Setting, Step};
 use crate::plan::{Argument, Launch, NdRange, TILE_SIDE};
 use crate::profile::Profile;
@@ -137,7 +137,7 @@ impl Launcher {
                 }
             };
             log::trace!("a phase of `{}`:\n{}", kernel.name, kernel.graph.listing(&kernel.memories()[..1], &names));
-            let pointers = pointers(&kernel);
+            let pointers = kernel.schedule().pointers(&kernel.graph);
             let checked = check(&Arc::new(kernel), Level::Extended).map_err(|mut errors| errors.remove(0))?;
             let launcher = Launcher::plain(self.planner.for_phase(Arc::new(checked)));
             let may_spread = self.may_spread && source.needs_scratch();
@@ -149,19 +149,6 @@ impl Launcher {
         log::debug!("`{}` runs as {}, because {cause}", source.name, outline(&steps));
         Ok(Division { bindings: program.bindings, steps, has_run: false })
     }
-}
-
-/// The parameters that a kernel loads or stores through, or asks about.
-fn pointers(kernel: &Kernel) -> Vec<ParamId> {
-    let (graph, schedule) = (&kernel.graph, kernel.schedule());
-    let param = |value: Value| match graph[value].op {
-        Op::Input(Input::Argument { param, .. }) => Some(param),
-        _ => graph.as_access(value).map(|access| access.param),
-    };
-    let mut pointers: Vec<ParamId> = schedule.values(graph).filter_map(param).collect();
-    pointers.sort_unstable();
-    pointers.dedup();
-    pointers
 }
 
 /// What runs where, as in `GPU, rounds of (GPU, host)`.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Call, Division, Phase, pointers};
+use super::{Action, Call, Division, Phase};
 use crate::exec::{Executor, Failure, Storage};
 use crate::ir::{Kernel, ParamId};
 use crate::phases::{Binding, Repeat, Step};
@@ -110,7 +110,7 @@ impl Executor {
                 Step::Host { .. } if matches!(action, Action::Look(..)) => {}
                 Step::Host { kernel, records } => {
                     frame.note_outputs(&kernel.kernel);
-                    frame.calling(&pointers(&kernel.kernel), |call| self.run_on_host(kernel, records, call))?;
+                    frame.calling(&kernel.pointers, |call| self.run_on_host(kernel, records, call))?;
                 }
                 Step::Repeat(repeat, body) => self.run_rounds(repeat, body, frame, action)?,
             }

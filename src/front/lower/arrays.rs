@@ -8,7 +8,7 @@ use super::leaf::Kind;
 use super::{Lowering, MEMORY, Result};
 use crate::front::tree::VariableId;
 use crate::front::types::Type;
-use crate::ir::{ArraysInMemory, Binary, ParamId, Query, Schedule, Value};
+use crate::ir::{ArraysInMemory, Binary, ParamId, Schedule, Value};
 
 /// A store at a place that data pick makes every element a variable of its loops, and no unrolling undoes that.
 const STORE_WEIGHT: usize = 4;
@@ -52,15 +52,7 @@ impl Lowering<'_> {
 
     /// Where the work-item's own row begins.
     pub(super) fn row_of_array(&mut self, size: u32) -> Value {
-        let mut number = self.graph.int(0);
-        for dimension in (0..3).rev() {
-            let dimension = self.graph.int(dimension);
-            let [id, first, side] =
-                [Query::GlobalId, Query::GlobalOffset, Query::GlobalSize].map(|query| self.work_item(query, dimension));
-            let (place, before) =
-                (self.graph.binary(Binary::Sub, id, first), self.graph.binary(Binary::Mul, number, side));
-            number = self.graph.binary(Binary::Add, before, place);
-        }
+        let number = self.work_item_number();
         self.graph.binary_int(Binary::Mul, number, size)
     }
 }

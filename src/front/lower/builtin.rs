@@ -64,6 +64,20 @@ impl Lowering<'_> {
         })
     }
 
+    /// The work-item's place in the whole range, with the first dimension changing fastest.
+    pub(super) fn work_item_number(&mut self) -> Value {
+        let mut number = self.graph.int(0);
+        for dimension in (0..3).rev() {
+            let dimension = self.graph.int(dimension);
+            let [id, first, side] =
+                [Query::GlobalId, Query::GlobalOffset, Query::GlobalSize].map(|query| self.work_item(query, dimension));
+            let (place, before) =
+                (self.graph.binary(Binary::Sub, id, first), self.graph.binary(Binary::Mul, number, side));
+            number = self.graph.binary(Binary::Add, before, place);
+        }
+        number
+    }
+
     pub(super) fn work_item(&mut self, query: Query, dimension: Value) -> Value {
         if !matches!(query, Query::GlobalId | Query::GlobalSize | Query::GlobalOffset) {
             self.hazard(Hazard::GroupQuery, self.span);

@@ -7,7 +7,7 @@ use super::pointer::{Object, Pointer};
 use super::{Lowering, Result, arithmetic, bytes};
 use crate::front::tree::{ExprId, VariableId};
 use crate::front::types::{Scalar, Type};
-use crate::ir::{AddressSpace, Binary, Change, Hazard, Param, ParamId, ParamKind, Query, Value};
+use crate::ir::{AddressSpace, Binary, Change, Hazard, Param, ParamId, ParamKind, Value};
 use crate::printf::{Class, Conversion, Format, Printer, ROOM};
 
 #[derive(Default)]
@@ -89,17 +89,6 @@ impl Lowering<'_> {
             formats.len() - 1
         });
         self.graph.int(index as i64 + 1)
-    }
-
-    fn work_item_number(&mut self) -> Value {
-        (0..3).rev().fold(self.graph.int(0), |slower, dimension| {
-            let dimension = self.graph.int(dimension);
-            let [id, first, size] =
-                [Query::GlobalId, Query::GlobalOffset, Query::GlobalSize].map(|query| self.work_item(query, dimension));
-            let (start, own) =
-                (self.graph.binary(Binary::Mul, slower, size), self.graph.binary(Binary::Sub, id, first));
-            self.graph.binary(Binary::Add, start, own)
-        })
     }
 
     /// An integer is converted to the size that the format names. Programs print `size_t` with `%lu` and with `%d`.

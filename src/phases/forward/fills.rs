@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Graph, LoopId, Op, ParamId, Rewriter, Rule, Schedule, Value};
+use crate::ir::{Graph, LoopId, ParamId, Rewriter, Rule, Schedule, Value};
 use crate::phases::draft::Draft;
 
 /// The most values that a loop may have once it is unrolled.
@@ -42,7 +42,7 @@ impl Unroll {
     fn fills(&self, graph: &Graph, schedule: &Schedule, id: LoopId) -> bool {
         let values = schedule.nested_values(id);
         values.iter().any(|&value| graph.as_store(value).is_some_and(|store| store.param == self.array))
-            && !values.iter().any(|&value| matches!(graph[value].op, Op::Barrier { .. }))
+            && !schedule.has_barrier(graph, id)
     }
 
     fn unrolled_size(&self, graph: &Graph, schedule: &Schedule, id: LoopId) -> Option<u64> {

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Result;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Change, Graph, Kernel, LoopId, Op, Schedule, Value};
+use crate::ir::{Change, Graph, Kernel, LoopId, Op, ParamId, Schedule, Value};
 use crate::plan::{Launch, NdRange};
 use lanes::Lanes;
 use memory::Memory;
@@ -26,6 +26,8 @@ const LANES: u32 = 512;
 #[derive(Debug)]
 pub struct HostKernel {
     pub kernel: Kernel,
+    /// The pointers that it follows.
+    pub pointers: Vec<ParamId>,
     schedule: Schedule,
     contended: FxHashSet<LoopId>,
     races: FxHashMap<Value, Race>,
@@ -42,9 +44,8 @@ pub fn is_contended(graph: &Graph, schedule: &Schedule, id: LoopId) -> bool {
         graph.scope(value) == Some(id)
             && matches!(change, Op::Atomic { change: Change::Exchange | Change::CompareExchange, .. })
     };
-    let values = schedule.nested_values(id);
-    values.iter().any(|&value| is_exchange(value))
-        && !values.iter().any(|&value| matches!(graph[value].op, Op::Barrier { .. }))
+    schedule.nested_values(id).iter().any(|&value| is_exchange(value))
+        && !schedule.has_barrier(graph, id)
         && schedule.data_dependents(graph, is_exchange)[graph[id].again.index()]
 }
 
@@ -54,7 +55,8 @@ impl HostKernel {
         let loop_of = |value: Value| if let Op::Carried(id, _) = graph[value].op { Some(id) } else { None };
         let mut contended: FxHashSet<LoopId> = schedule.values(graph).filter_map(loop_of).collect();
         contended.retain(|&id| is_contended(graph, &schedule, id));
-        HostKernel { kernel, schedule, contended, races, refusal }
+        let pointers = schedule.pointers(graph);
+        HostKernel { kernel, pointers, schedule, contended, races, refusal }
     }
 
     /// `fetch` fills in bytes of a buffer, from an offset on. After a refusal the buffers are partly changed.

@@ -272,11 +272,9 @@ fn known_beforehand(rewriter: &mut Rewriter, store: Store, id: LoopId) -> Value 
         bounded.push((store.offset, old.bounds_given(&offset, store.guard)));
     }
 
-    let mut condition = rewriter.new.bool(true);
-    for (part, truth) in old.conjuncts(store.guard).into_iter().filter(|&(part, _)| old.is_invariant(part, id)) {
-        let holds = if truth { rewriter.get(part) } else { rewriter.new.not(rewriter.get(part)) };
-        condition = rewriter.new.and(condition, holds);
-    }
+    let unchanging = old.conjuncts(store.guard).into_iter().filter(|&(part, _)| old.is_invariant(part, id));
+    let unchanging: Vec<(Value, bool)> = unchanging.map(|(part, truth)| (rewriter.get(part), truth)).collect();
+    let mut condition = rewriter.new.all_of(&unchanging);
     for (value, bounds) in bounded.into_iter().filter(|(_, bounds)| bounds.within(Interval::full(Type::I32))) {
         let (value, graph) = (rewriter.get(value), &mut rewriter.new);
         let holds = graph.is_within(value, bounds);
